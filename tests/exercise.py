@@ -5,18 +5,18 @@ from dataclasses import fields, is_dataclass
 
 from shaderlens.base.settings import Settings
 from shaderlens.ide.actions import actions
-from shaderlens.ide.comparison import differences
 from shaderlens.ide.cursor import Cursor
-from shaderlens.ide.explain import explain
-from shaderlens.ide.flow_text import flow_text
+from shaderlens.ide.explain.questions import explain
+from shaderlens.ide.flow.diagrams import flow_text
 from shaderlens.ide.hints import hints
 from shaderlens.ide.hovers import hover
 from shaderlens.ide.lenses import lenses
 from shaderlens.ide.navigation import colours, folding, outline, references
 from shaderlens.ide.navigation.completion.offers import complete
-from shaderlens.ide.overview import overview
-from shaderlens.ide.report import module_json
-from shaderlens.ide.signature_help import signature_help
+from shaderlens.ide.navigation.signature_help import signature_help
+from shaderlens.ide.overview.summary import overview
+from shaderlens.ide.reports.comparison import differences
+from shaderlens.ide.reports.facts import module_json
 from shaderlens.model.source import Source
 from shaderlens.passes.pix.annotate import CannotAnnotate, annotated
 from shaderlens.rules.diagnose import diagnose

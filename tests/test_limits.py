@@ -9,7 +9,7 @@ import pytest
 from benchmarks.shapes import module_text
 from shaderlens.base.limits import MAX_DIAGNOSTICS, MAX_FILE_BYTES, MAX_LINE_LENGTH, MAX_NESTING
 from shaderlens.base.settings import Settings
-from shaderlens.ide.explain import explain
+from shaderlens.ide.explain.questions import explain
 from shaderlens.model.source import Source
 from shaderlens.rules.diagnose import diagnose
 from tests.shaders import dxil

@@ -5,7 +5,7 @@ from typing import Any
 
 from shaderlens.base.limits import MAX_FILE_BYTES
 from shaderlens.base.settings import SettingError, Settings
-from shaderlens.ide.report import file_json, module_json
+from shaderlens.ide.reports.facts import file_json, module_json
 from shaderlens.model.source import Source
 from shaderlens.passes.flags.catalog import flags_in
 from shaderlens.rules.configuration import updated

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from shaderlens.ide.hovers import hover
-from shaderlens.ide.signature_help import signature_help
+from shaderlens.ide.navigation.signature_help import signature_help
 from tests.support import MARKER, cursor_at, example, hover_text, with_hints
 
 LIGHTING = example("lighting.ll")

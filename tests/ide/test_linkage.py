@@ -1,7 +1,7 @@
 import pytest
 
-from shaderlens.ide.explain import explain
-from shaderlens.ide.linkage import File, link_files
+from shaderlens.ide.explain.questions import explain
+from shaderlens.ide.reports.linkage import File, link_files
 from shaderlens.model.source import Source
 from shaderlens.passes.signatures.problems import Fault
 from shaderlens.passes.signatures.shaders import SignatureError

@@ -1,6 +1,6 @@
 from shaderlens.base.settings import Settings
-from shaderlens.ide.overview import MOST_BLOCKS, MOST_POINTS, overview, status
-from shaderlens.ide.overview_tables import MOST_ROWS
+from shaderlens.ide.overview.summary import MOST_BLOCKS, MOST_POINTS, overview, status
+from shaderlens.ide.overview.tables import MOST_ROWS
 from tests.support import example, module_of
 
 PIXEL = """

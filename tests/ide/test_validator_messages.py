@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from shaderlens.ide.validator_messages import explain_message
+from shaderlens.ide.explain.validator_messages import explain_message
 from shaderlens.model.source import Source
 from shaderlens.rules.rule import all_rules
 from shaderlens.rules.validator.scaffold import scaffold

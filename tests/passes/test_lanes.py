@@ -13,7 +13,7 @@ from shaderlens.passes.lanes.demand import demanded
 from shaderlens.passes.lanes.frames import frame_of
 from shaderlens.passes.lanes.trace import named_lane
 from shaderlens.passes.lanes.uses import Uses
-from shaderlens.rules.checks.lane_undefined import undefined_lanes
+from shaderlens.rules.checks.lanes.undefined import undefined_lanes
 from shaderlens.rules.diagnose import diagnose
 from shaderlens.syntax.document import Position, Range
 from tests.passes.vector_programs import Program

@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from shaderlens.rules.checks.lane_loads import OUTSIDE_FORMAT, OUTSIDE_MASK
-from shaderlens.rules.checks.lane_outputs import NEVER_WRITTEN, SOME_PATHS
+from shaderlens.rules.checks.lanes.loads import OUTSIDE_FORMAT, OUTSIDE_MASK
+from shaderlens.rules.checks.lanes.outputs import NEVER_WRITTEN, SOME_PATHS
 from shaderlens.rules.validator.examples import scaffold
 from tests.passes.vector_programs import Program
 from tests.support import EXAMPLES, codes_of, diagnostics_of, example, fixed

@@ -9,7 +9,7 @@ from shaderlens.model.enums import Dialect
 from shaderlens.model.function import Function
 from shaderlens.model.memo import once
 from shaderlens.model.module import Module
-from shaderlens.rules.checks.llvm import (
+from shaderlens.rules.checks.text.llvm import (
     MALFORMED_BLOCK,
     MALFORMED_PHI,
     NOT_DOMINATED,

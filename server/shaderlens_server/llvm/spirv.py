@@ -9,7 +9,7 @@ from shaderlens.model.module import Module
 from shaderlens.passes.spirv.assembly import Assembly
 from shaderlens.passes.spirv.requirements import Requirements, known_requirements, remember
 from shaderlens.passes.spirv.target import has_spirv_triple
-from shaderlens.rules.checks.llvm import BACK_END_FAILED
+from shaderlens.rules.checks.text.llvm import BACK_END_FAILED
 from shaderlens.rules.rule import Finding
 from shaderlens.syntax.layout import layout
 from shaderlens_server.llvm.draft import encoded

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from shaderlens.base.settings import Settings
 from shaderlens.ide.actions import actions
 from shaderlens.ide.cursor import Cursor
-from shaderlens.ide.flow_text import flow_text
+from shaderlens.ide.flow.diagrams import flow_text
 from shaderlens.ide.navigation.calls import incoming, outgoing
 from shaderlens.ide.navigation.colours import tokens
 from shaderlens.ide.navigation.completion.offers import complete

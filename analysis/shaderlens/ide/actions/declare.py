@@ -10,7 +10,7 @@ from shaderlens.model.enums import Dialect, Stage
 from shaderlens.model.module import Module
 from shaderlens.model.operations import operation_of
 from shaderlens.model.prototypes import Prototype, function_stem, numeric_overloads, prototype, vector_lengths
-from shaderlens.rules.checks.names import UNDEFINED_GLOBAL, UNDEFINED_TYPE
+from shaderlens.rules.checks.text.names import UNDEFINED_GLOBAL, UNDEFINED_TYPE
 from shaderlens.rules.diagnose import Diagnostic
 from shaderlens.syntax import types
 from shaderlens.syntax.edits import Edit, located

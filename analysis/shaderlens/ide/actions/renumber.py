@@ -8,7 +8,7 @@ from shaderlens.ide.navigation.origins import Origins
 from shaderlens.ide.navigation.renumbering import can_renumber, compacted, has_addressed_blocks, renumber
 from shaderlens.model.function import Function
 from shaderlens.model.module import Module
-from shaderlens.rules.checks.names import MISNUMBERED, REDEFINED, UNDEFINED_LABEL, UNDEFINED_VALUE
+from shaderlens.rules.checks.text.names import MISNUMBERED, REDEFINED, UNDEFINED_LABEL, UNDEFINED_VALUE
 from shaderlens.rules.diagnose import Diagnostic
 from shaderlens.syntax.edits import TextEdit
 

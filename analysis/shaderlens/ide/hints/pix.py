@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from shaderlens.base.settings import Settings
 from shaderlens.ide.hints import Hint, providers
-from shaderlens.ide.pix_text import instruction_text, provenance, write_text
+from shaderlens.ide.phrases.pix import instruction_text, provenance, write_text
 from shaderlens.model.function import Function
 from shaderlens.model.module import Module
 from shaderlens.passes.pix.entry import PixEntry

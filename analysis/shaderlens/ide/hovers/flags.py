@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from shaderlens.ide import markdown
 from shaderlens.ide.cursor import Cursor
-from shaderlens.ide.flag_causes import Causes
-from shaderlens.ide.flag_reports import decoded_mask, explained_mask
+from shaderlens.ide.flags.causes import Causes
+from shaderlens.ide.flags.reports import decoded_mask, explained_mask
 from shaderlens.ide.hovers import sections
 from shaderlens.passes.flags.catalog import flags_in
 from shaderlens.passes.flags.masks import module_flags

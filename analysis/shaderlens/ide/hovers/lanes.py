@@ -7,7 +7,7 @@ from shaderlens.base.wording import lane_name
 from shaderlens.ide import markdown
 from shaderlens.ide.cursor import Cursor
 from shaderlens.ide.hovers import sections
-from shaderlens.ide.lane_table import Row, lane_table
+from shaderlens.ide.phrases.lanes import Row, lane_table
 from shaderlens.model.function import Function
 from shaderlens.model.operations import operation_of
 from shaderlens.passes.lanes.arithmetic import arithmetic_of, is_per_component

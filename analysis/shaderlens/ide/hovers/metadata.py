@@ -5,8 +5,8 @@ from itertools import islice
 
 from shaderlens.ide import markdown
 from shaderlens.ide.cursor import Cursor
-from shaderlens.ide.decode_text import origin_text
 from shaderlens.ide.hovers import sections
+from shaderlens.ide.phrases.decoding import origin_text
 from shaderlens.model.enums import EntryTag
 from shaderlens.model.symbols import Node
 from shaderlens.passes.decode.bindings import Origin, resource_title

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from shaderlens.base.wording import listed
 from shaderlens.ide import markdown
 from shaderlens.ide.cursor import Cursor
-from shaderlens.ide.decode_text import availability, general_text, origin_text
 from shaderlens.ide.hovers import sections
+from shaderlens.ide.phrases.decoding import availability, general_text, origin_text
 from shaderlens.model.operations import Operand
 from shaderlens.passes.decode.bindings import Origin
 from shaderlens.passes.decode.catalog import (

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from shaderlens.ide.cursor import Cursor
 from shaderlens.ide.hovers import sections
 from shaderlens.ide.lenses import spirv_anchor
-from shaderlens.ide.spirv_text import requirements_markdown
+from shaderlens.ide.phrases.spirv import requirements_markdown
 from shaderlens.passes.spirv.needs import form_needs
 from shaderlens.passes.spirv.opcodes import image_opcode
 from shaderlens.passes.spirv.requirements import known_requirements
 from shaderlens.passes.spirv.survival import survival
-from shaderlens.passes.spirv.target import Target, has_spirv_triple, target_of
+from shaderlens.passes.spirv.target import Environment, has_spirv_triple, target_of
 from shaderlens.syntax.statements import Instruction
 
 
@@ -41,7 +41,7 @@ def instruction_opcode(cursor: Cursor) -> Iterator[str]:
     yield f"**SPIR-V** {' · '.join(facts)}"
 
 
-def _opcode_text(cursor: Cursor, instruction: Instruction, opcode: str, target: Target) -> str:
+def _opcode_text(cursor: Cursor, instruction: Instruction, opcode: str, target: Environment) -> str:
     place: Instruction | None = instruction
     if instruction.opcode in ("load", "store") and cursor.function:
         place = cursor.function.producer(instruction.operands[-1])

@@ -13,7 +13,7 @@ from shaderlens.syntax.statements import Span, Statement
 JUMP = "shaderlens.jump"
 
 
-class Target(NamedTuple):
+class Destination(NamedTuple):
     label: str
     span: Span
 
@@ -24,7 +24,7 @@ class Lens(NamedTuple):
     """Tells the lenses of one line apart."""
     title: str | Callable[[], str]
     """A function where it is slow: it is called off the request path, and only for visible lenses."""
-    targets: Callable[[], Sequence[Target]] = tuple
+    targets: Callable[[], Sequence[Destination]] = tuple
     """Where a click offers to go."""
     command: str = JUMP
     """It is called with the URI, the kind and the line."""

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from shaderlens.base.settings import Settings
-from shaderlens.ide.flag_causes import Causes
-from shaderlens.ide.flag_text import mask_caveats, mask_with_names
-from shaderlens.ide.lenses import Lens, Target, module_anchor, providers
+from shaderlens.ide.flags.causes import Causes
+from shaderlens.ide.lenses import Destination, Lens, module_anchor, providers
+from shaderlens.ide.phrases.flags import mask_caveats, mask_with_names
 from shaderlens.model.function import Function
 from shaderlens.model.module import Module
 from shaderlens.passes.flags.catalog import mask_text
@@ -16,12 +16,12 @@ from shaderlens.syntax.layout import layout
 _TARGETS_OF_A_FLAG = 50
 
 
-def _targets(module: Module, function: Function | None) -> list[Target]:
+def _targets(module: Module, function: Function | None) -> list[Destination]:
     """Every flag's first cause comes before any flag's second, for editors that show only a few."""
     causes = list(Causes(module, function).first_of_each(_TARGETS_OF_A_FLAG))
     firsts = {cause.flag: cause for cause in reversed(causes)}
     return [
-        Target(
+        Destination(
             f"{cause.flag.name_in(module.dialect)}: line {module.document.line_of(cause.statement) + 1}, "
             + cause.reason.text.replace("`", ""),
             layout(cause.statement).whole,

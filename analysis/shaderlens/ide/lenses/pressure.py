@@ -5,7 +5,7 @@ from functools import partial
 
 from shaderlens.base.settings import Settings
 from shaderlens.base.wording import plural
-from shaderlens.ide.lenses import Lens, Target, providers
+from shaderlens.ide.lenses import Destination, Lens, providers
 from shaderlens.model.function import Function
 from shaderlens.model.module import Module
 from shaderlens.passes.pressure.curve import pressure_of, span_at
@@ -16,10 +16,10 @@ def _title(module: Module, function: Function) -> str:
     return f"peak pressure {plural(pressure_of(function, module.types).peak.amount, 'lane')}"
 
 
-def _targets(module: Module, function: Function) -> list[Target]:
+def _targets(module: Module, function: Function) -> list[Destination]:
     # The whole profile, so that the hover at the peak is ready when the user arrives.
     peak = profile_of(function, module.types).pressure.peak
-    return [Target(_title(module, function), span_at(function, peak.position))]
+    return [Destination(_title(module, function), span_at(function, peak.position))]
 
 
 @providers.add(20)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from shaderlens.base.settings import Settings
-from shaderlens.ide.lenses import Lens, Target, providers, spirv_anchor
-from shaderlens.ide.spirv_text import lens_targets, lens_title
+from shaderlens.ide.lenses import Destination, Lens, providers, spirv_anchor
+from shaderlens.ide.phrases.spirv import lens_targets, lens_title
 from shaderlens.model.module import Module
 from shaderlens.passes.spirv.requirements import known_requirements
 
@@ -17,7 +17,7 @@ def spirv_lens(module: Module, settings: Settings) -> Iterator[Lens]:
         known = known_requirements(module, settings)
         return lens_title(known) if known else "SPIR-V: …"
 
-    def targets() -> list[Target]:
+    def targets() -> list[Destination]:
         known = known_requirements(module, settings)
         return list(lens_targets(module, known)) if known else []
 

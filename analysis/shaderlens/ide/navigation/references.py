@@ -22,7 +22,7 @@ from shaderlens.syntax.tokens import Role
 MOST_HIGHLIGHTS = 500
 
 
-class Target(NamedTuple):
+class Referent(NamedTuple):
     """A name within its scope, with the spelling of it that the cursor is on."""
 
     module: Module
@@ -52,7 +52,7 @@ class Target(NamedTuple):
         ]
 
 
-def target_at(cursor: Cursor) -> Target | None:
+def target_at(cursor: Cursor) -> Referent | None:
     statement = cursor.statement
     if statement is None:
         return None
@@ -61,13 +61,13 @@ def target_at(cursor: Cursor) -> Target | None:
         return None
     role, name, span, defines = symbol
     if role not in LOCAL_ROLES:
-        return Target(cursor.module, None, role, name, span)
+        return Referent(cursor.module, None, role, name, span)
     if cursor.function is None:
         return None
     if defines and isinstance(statement, LabelComment):
         # The comment may be stale, so the block goes by the number that LLVM counts for it.
         name = next((n for n, start in cursor.function.numbering.labels.items() if start is statement), name)
-    return Target(cursor.module, cursor.function, role, name, span)
+    return Referent(cursor.module, cursor.function, role, name, span)
 
 
 def name_span(statement: Statement) -> Span:
@@ -77,7 +77,7 @@ def name_span(statement: Statement) -> Span:
     return first_token(statement) if isinstance(statement, Formed) else layout(statement).name
 
 
-def definition(target: Target) -> Span | None:
+def definition(target: Referent) -> Span | None:
     """Where a name is only counted and not written, this is what was counted."""
     statement = target.statement
     if statement is None:
@@ -89,12 +89,12 @@ def definition(target: Target) -> Span | None:
     return name_span(statement)
 
 
-def _spellings(target: Target, statement: Statement) -> Iterator[Symbol]:
+def _spellings(target: Referent, statement: Statement) -> Iterator[Symbol]:
     roles = LOCAL_ROLES if target.function and isinstance(statement, Broken) else (target.role,)
     return (s for s in spelled_names(statement) if s.name == target.name and s.role in roles)
 
 
-def _in_runs(target: Target, runs: Iterable[Run]) -> Iterator[Symbol]:
+def _in_runs(target: Referent, runs: Iterable[Run]) -> Iterator[Symbol]:
     name = target.name
     if target.function and target.function.header and name in target.function.parameter_names:
         yield from _spellings(target, target.function.header)
@@ -106,19 +106,19 @@ def _in_runs(target: Target, runs: Iterable[Run]) -> Iterator[Symbol]:
                 yield from _spellings(target, statement)
 
 
-def spellings(target: Target) -> list[Symbol]:
+def spellings(target: Referent) -> list[Symbol]:
     """Every place where the code spells the name. Comments are not code."""
     return list(_in_runs(target, target.runs))
 
 
-def references(target: Target, with_definition: bool) -> list[Span]:
+def references(target: Referent, with_definition: bool) -> list[Span]:
     found = spellings(target)
     spans = [symbol.span for symbol in found if with_definition or not symbol.defines]
     counted = with_definition and not any(symbol.defines for symbol in found) and definition(target)
     return [counted, *spans] if counted else spans
 
 
-def highlights(target: Target) -> list[Symbol]:
+def highlights(target: Referent) -> list[Symbol]:
     """Those nearest to the cursor, since a type may be spelled on every other line of a huge file."""
     line_of = target.module.document.line_of
     here = line_of(target.span.statement)

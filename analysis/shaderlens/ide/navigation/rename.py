@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from shaderlens.base.wording import printable, shortened
-from shaderlens.ide.navigation.references import Target, spellings
+from shaderlens.ide.navigation.references import Referent, spellings
 from shaderlens.ide.navigation.renumbering import (
     can_renumber,
     compacted,
@@ -35,7 +35,7 @@ def _shown(name: str) -> str:
     return printable(shortened(name))
 
 
-def prepare(target: Target) -> tuple[Span, str]:
+def prepare(target: Referent) -> tuple[Span, str]:
     """The text that an editor offers for renaming, without its sigil, and what it starts from."""
     _check_not_reserved(target, target.name)
     if target.statement is None:
@@ -51,7 +51,7 @@ def prepare(target: Target) -> tuple[Span, str]:
     return span, target.name[1:]
 
 
-def rename(target: Target, typed: str) -> list[TextEdit]:
+def rename(target: Referent, typed: str) -> list[TextEdit]:
     """`typed` may have the sigil and quotes, or leave them out."""
     prepare(target)
     written = _spelling(target, typed)
@@ -64,7 +64,7 @@ def rename(target: Target, typed: str) -> list[TextEdit]:
     return compacted(target.module.document, list(edits))
 
 
-def _spelling(target: Target, typed: str) -> str:
+def _spelling(target: Referent, typed: str) -> str:
     sigil, body = target.name[0], typed.strip().removeprefix(target.name[0])
     if target.role is Role.LABEL:
         body = body.removesuffix(":")
@@ -84,12 +84,12 @@ def _spelling(target: Target, typed: str) -> str:
     return spelled if spelled.isascii() or spelled[1] == '"' else f'{sigil}"{plain}"'
 
 
-def _check_not_reserved(target: Target, name: str) -> None:
+def _check_not_reserved(target: Referent, name: str) -> None:
     if target.function is None and (is_intrinsic(name) or name.startswith(_RESERVED)):
         raise RenameError(f"{_shown(name)} is reserved: the compiler knows what it is by its name.")
 
 
-def _check_number(target: Target, new: str) -> None:
+def _check_number(target: Referent, new: str) -> None:
     number = number_of(new) if new.isascii() else None
     if target.name[0] in "%@":
         if new[1:].isdecimal():
@@ -101,7 +101,7 @@ def _check_number(target: Target, new: str) -> None:
         raise RenameError(f"{target.name} can only be given another 32-bit number.")
 
 
-def _check_free(target: Target, new: str) -> None:
+def _check_free(target: Referent, new: str) -> None:
     function, module = target.function, target.module
     if taken := (function.definition(new) if function else module.symbols.definitions.get(new)):
         raise RenameError(f"{_shown(new)} is already defined on line {module.document.line_of(taken) + 1}.")
@@ -111,13 +111,13 @@ def _check_free(target: Target, new: str) -> None:
             raise RenameError(f"{_shown(new)} is already used on line {line}.")
 
 
-def _respelled(target: Target, new: str) -> Iterator[Edit]:
+def _respelled(target: Referent, new: str) -> Iterator[Edit]:
     for symbol in spellings(target):
         is_label = isinstance(symbol.span.statement, Label)
         yield label_edit(symbol.span, new) if is_label else Edit(symbol.span, new)
 
 
-def _local_edits(target: Target, function: Function, new: str) -> Iterator[Edit]:
+def _local_edits(target: Referent, function: Function, new: str) -> Iterator[Edit]:
     number, statement = number_of(target.name), target.statement or function.start
     if number is not None and can_renumber(function):
         if function.is_broken:
@@ -131,7 +131,7 @@ def _local_edits(target: Target, function: Function, new: str) -> Iterator[Edit]
         yield from (Edit(s.span, new) for s in listed_predecessors(start) if s.name == target.name)
 
 
-def _edits(target: Target, new: str) -> Iterator[Edit]:
+def _edits(target: Referent, new: str) -> Iterator[Edit]:
     """For a name that the whole module sees."""
     yield from _respelled(target, new)
     if target.role is Role.GLOBAL and target.statement:
@@ -151,7 +151,7 @@ def _keep_comdat(definition: Statement, old: str) -> Iterator[Edit]:
             yield Edit(token, f"comdat(${old[1:]})")
 
 
-def _rename_entry_point(target: Target, new: str) -> Iterator[Edit]:
+def _rename_entry_point(target: Referent, new: str) -> Iterator[Edit]:
     """DXIL's metadata repeats an entry function's name as a string."""
     entry = target.module.shader.entry_by_function.get(target.name)
     node = target.module.symbols.definitions.get(entry.node) if entry else None

@@ -76,7 +76,7 @@ class _Context(NamedTuple):
     """All that one function's own flags depend on."""
 
     of_runs: tuple[Shader, Versions]
-    target: minimum_model.Target
+    target: minimum_model.Profile
     enabled: int
 
 
@@ -125,7 +125,7 @@ def _context(symbols: Symbols, shader_and_mask: tuple[Shader, int]) -> _Context:
     reduced = replace(
         shader, entries=(), stage=None, model=None, validator=validator, has_metadata=knows_resources
     )
-    target = minimum_model.Target(validator, shader.stage is Stage.LIBRARY)
+    target = minimum_model.Profile(validator, shader.stage is Stage.LIBRARY)
     return _Context((reduced, Versions(validator, shader.types)), target, ~_disabled_bits(shader, declared))
 
 

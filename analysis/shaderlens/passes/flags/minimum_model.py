@@ -27,7 +27,7 @@ _NATIVE_16_BITS = Bit.LowPrecision | Bit.NativeLowPrecisionMode
 _FREE_BITS = Bit.NativeLowPrecisionMode | Bit.MayNotAlias | Bit.MeshDerivatives
 
 
-class Target(NamedTuple):
+class Profile(NamedTuple):
     validator: Version
     is_library: bool
 
@@ -38,7 +38,7 @@ def highest(needs: Iterable[ModelNeed]) -> ModelNeed:
 
 
 @memoized
-def form_model(form: Form, target: Target) -> tuple[Version, str]:
+def form_model(form: Form, target: Profile) -> tuple[Version, str]:
     operation = operation_of(form)
     if operation is None:
         return BASELINE.model, ""
@@ -55,7 +55,7 @@ def form_model(form: Form, target: Target) -> tuple[Version, str]:
 
 
 @memoized
-def _run_need(run: Run, target: Target) -> ModelNeed:
+def _run_need(run: Run, target: Profile) -> ModelNeed:
     need = BASELINE
     for form, instructions in run.by_form.items():
         if form.callee is not None and (found := form_model(form, target))[0] > need.model:
@@ -64,7 +64,7 @@ def _run_need(run: Run, target: Target) -> ModelNeed:
 
 
 @memoized
-def operations_need(function: Function, target: Target) -> ModelNeed:
+def operations_need(function: Function, target: Profile) -> ModelNeed:
     return highest([_run_need(run, target) for run in function.runs])
 
 

@@ -24,7 +24,7 @@ def needs_above(module: Module, limit: Version) -> Iterator[tuple[ModelNeed, Sta
 
 def _needs(module: Module) -> Iterator[tuple[ModelNeed, Statement]]:
     flags = module_flags(module)
-    target = minimum_model.Target(LATEST_VALIDATOR, module.shader.stage is Stage.LIBRARY)
+    target = minimum_model.Profile(LATEST_VALIDATOR, module.shader.stage is Stage.LIBRARY)
     reach = flags.reach(None)
     for function in reach:
         for run in function.runs:

@@ -2,7 +2,7 @@
 
 import re
 
-from shaderlens.passes.spirv.target import Target
+from shaderlens.passes.spirv.target import Environment
 from shaderlens.syntax.names import plain_name
 from shaderlens.syntax.statements import Form
 from shaderlens.syntax.types import I1, TypeKind
@@ -72,13 +72,13 @@ _TYPE_SUFFIXES = re.compile(r"(?:\.(?:v\d+)?[fi]\d+)+$")
 _MANGLED = re.compile(r"_Z(\d{1,4})(.*)")
 
 
-def spirv_opcode(form: Form, target: Target, calls_definition: bool) -> str:
+def spirv_opcode(form: Form, target: Environment, calls_definition: bool) -> str:
     """Empty where it takes several instructions or none, or where the choice depends on more than this."""
     name = _call(form, target, calls_definition) if form.opcode == "call" else _operation(form, target)
     return name and f"Op{name}"
 
 
-def _call(form: Form, target: Target, calls_definition: bool) -> str:
+def _call(form: Form, target: Environment, calls_definition: bool) -> str:
     callee = plain_name(form.callee_name)
     if callee.startswith("llvm."):
         name = _TYPE_SUFFIXES.sub("", callee.removeprefix("llvm."))
@@ -109,7 +109,7 @@ def image_opcode(access: Form, address: Form) -> str:
     return "OpImageWrite" if access.opcode == "store" else "OpImageFetch" if is_sampled else "OpImageRead"
 
 
-def _operation(form: Form, target: Target) -> str:
+def _operation(form: Form, target: Environment) -> str:
     opcode, operands = form.opcode, form.operands
     first = operands[0].type.scalar if operands else None
     if opcode == "icmp" and first and first.kind is TypeKind.POINTER:

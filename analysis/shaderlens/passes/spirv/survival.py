@@ -5,7 +5,7 @@ from typing import NamedTuple
 from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
 from shaderlens.passes.spirv.opcodes import spirv_opcode
-from shaderlens.passes.spirv.target import FLOAT_CONTROLS, NO_WRAP, Target
+from shaderlens.passes.spirv.target import FLOAT_CONTROLS, NO_WRAP, Environment
 from shaderlens.syntax.keywords import FAST_MATH_FLAGS
 from shaderlens.syntax.names import has_prefix
 from shaderlens.syntax.statements import Form
@@ -46,12 +46,12 @@ class Survival(NamedTuple):
         return f"`{self.extension}` would keep {which}{refusal}."
 
 
-def survival(module: Module, form: Form, target: Target) -> Survival:
+def survival(module: Module, form: Form, target: Environment) -> Survival:
     return _survival(form, (target, form.callee_name in module.function_by_name))
 
 
 @memoized
-def _survival(form: Form, context: tuple[Target, bool]) -> Survival:
+def _survival(form: Form, context: tuple[Environment, bool]) -> Survival:
     target, opcode = context[0], spirv_opcode(form, *context)
     flags = [word for word in dict.fromkeys(form.keywords) if word in FAST_MATH_FLAGS or word in WRAP_FLAGS]
     if not opcode or not flags:
@@ -65,7 +65,7 @@ def _survival(form: Form, context: tuple[Target, bool]) -> Survival:
     return Survival(opcode, kept, dropped, rescued, extension, extension in target.allowed)
 
 
-def _keeps(opcode: str, flag: str, target: Target, has_extension: bool) -> bool:
+def _keeps(opcode: str, flag: str, target: Environment, has_extension: bool) -> bool:
     if flag in WRAP_FLAGS:
         return has_extension and flag in _WRAP_FLAGS_OF.get(opcode, ())
     if has_extension:

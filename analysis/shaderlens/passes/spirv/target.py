@@ -12,7 +12,7 @@ FLOAT_CONTROLS = "SPV_KHR_float_controls2"
 NO_WRAP = "SPV_KHR_no_integer_wrap_decoration"
 
 
-class Target(NamedTuple):
+class Environment(NamedTuple):
     is_vulkan: bool
     is_kernel: bool
     """Whether LLVM knows that it is OpenCL. The triple alone does not convince it."""
@@ -26,13 +26,13 @@ def has_spirv_triple(module: Module) -> bool:
     return module.triple.startswith("spirv")
 
 
-def target_of(module: Module, settings: Settings) -> Target:
+def target_of(module: Module, settings: Settings) -> Environment:
     if "-amd-" in module.triple:  # It fixes its own extensions.
-        return Target(False, True, frozenset([NO_WRAP]), frozenset([NO_WRAP]), is_amd=True)
+        return Environment(False, True, frozenset([NO_WRAP]), frozenset([NO_WRAP]), is_amd=True)
     is_vulkan = "vulkan" in module.triple
     allowed = frozenset([FLOAT_CONTROLS] if is_vulkan else [FLOAT_CONTROLS, NO_WRAP])
     is_kernel = not is_vulkan and _has_kernel(module.symbols)
-    return Target(is_vulkan, is_kernel, allowed, allowed.intersection(settings.spirv_extensions))
+    return Environment(is_vulkan, is_kernel, allowed, allowed.intersection(settings.spirv_extensions))
 
 
 @once

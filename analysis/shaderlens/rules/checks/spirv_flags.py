@@ -6,8 +6,8 @@ from itertools import islice
 from shaderlens.base.settings import Settings
 from shaderlens.model.module import Module
 from shaderlens.passes.spirv.survival import Survival, survival
-from shaderlens.passes.spirv.target import Target, has_spirv_triple, target_of
-from shaderlens.rules.checks.llvm import in_shader
+from shaderlens.passes.spirv.target import Environment, has_spirv_triple, target_of
+from shaderlens.rules.checks.text.llvm import in_shader
 from shaderlens.rules.rule import Finding, Rule, Severity, checks
 from shaderlens.syntax.layout import layout
 from shaderlens.syntax.statements import Instruction, Span
@@ -36,7 +36,7 @@ def dropped_flags(module: Module, settings: Settings) -> Iterator[Finding]:
             yield FLAGS_DROPPED.at(Span(instruction, flags[0].start, flags[-1].end), message)
 
 
-def _losses(module: Module, target: Target) -> Iterator[tuple[Instruction, Survival]]:
+def _losses(module: Module, target: Environment) -> Iterator[tuple[Instruction, Survival]]:
     for run in module.runs:
         fates = {form: survival(module, form, target) for form in run.by_form if form.keywords}
         losses = {form: fate for form, fate in fates.items() if _is_loss(fate)}

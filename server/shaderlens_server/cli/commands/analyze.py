@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from shaderlens.base.settings import Settings
 from shaderlens.base.wording import printable
-from shaderlens.ide.flag_text import flag_names, module_summary
-from shaderlens.ide.report import diagnostic_json, file_json, module_json
+from shaderlens.ide.phrases.flags import flag_names, module_summary
+from shaderlens.ide.reports.facts import diagnostic_json, file_json, module_json
 from shaderlens.model.enums import version_text
 from shaderlens.model.module import Module
 from shaderlens.model.source import Source

@@ -8,7 +8,7 @@ Blocks whose instructions cause shader flags are coloured and list those flags.
 from argparse import ArgumentParser, Namespace
 
 from shaderlens.base.wording import listed
-from shaderlens.ide.flow_text import FORMATS, flow_text, main_function
+from shaderlens.ide.flow.diagrams import FORMATS, flow_text, main_function
 from shaderlens_server.cli.choices import chosen_functions, chosen_modules, titles_of
 from shaderlens_server.cli.console import CLEAN, CommandError
 from shaderlens_server.cli.files import load

@@ -6,8 +6,8 @@ The line of something removed is in OLD; every other line is in NEW.
 from argparse import ArgumentParser, Namespace
 
 from shaderlens.base.wording import plural, printable
-from shaderlens.ide.comparison import differences
 from shaderlens.ide.markdown import to_plain
+from shaderlens.ide.reports.comparison import differences
 from shaderlens_server.cli.console import CLEAN, FOUND_ERRORS, CommandError
 from shaderlens_server.cli.files import load_both
 from shaderlens_server.cli.options import add_dxc_option

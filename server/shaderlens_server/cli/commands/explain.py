@@ -15,7 +15,7 @@ import re
 from argparse import ArgumentParser, Namespace
 
 from shaderlens.base.wording import printable
-from shaderlens.ide.explain import Unexplained, explain
+from shaderlens.ide.explain.questions import Unexplained, explain
 from shaderlens.ide.markdown import to_plain
 from shaderlens_server.cli.console import CLEAN, CommandError
 from shaderlens_server.cli.files import load, read_bytes

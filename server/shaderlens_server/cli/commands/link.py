@@ -7,7 +7,7 @@ Exits 0 when they link, 1 when they do not, and 2 when a file cannot be read or 
 
 from argparse import ArgumentParser, Namespace
 
-from shaderlens.ide.linkage import File, link_files
+from shaderlens.ide.reports.linkage import File, link_files
 from shaderlens.passes.signatures.shaders import SignatureError
 from shaderlens_server.cli.console import CLEAN, FOUND_ERRORS, CommandError
 from shaderlens_server.cli.files import load_both

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from shaderlens.base.wording import plural
-from shaderlens.ide.pressure_chart import headline, svg_chart, text_chart
+from shaderlens.ide.reports.pressure_chart import headline, svg_chart, text_chart
 from shaderlens.model.function import Function
 from shaderlens.model.module import Module
 from shaderlens.passes.pressure.curve import line_number, pressure_of

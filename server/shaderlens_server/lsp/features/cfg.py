@@ -11,7 +11,7 @@ from shaderlens_server.lsp.server import Server
 def register(server: Server) -> None:
     @server.on_command("shaderlens.cfg")
     async def cfg(uri: object, line: object = 0, format_name: object = "mermaid") -> Json:
-        from shaderlens.ide.flow_text import FORMATS, flow_text, main_function  # Not needed to start.
+        from shaderlens.ide.flow.diagrams import FORMATS, flow_text, main_function  # Not needed to start.
 
         source, line = server.require(uri).source, line_number(line)
         if not isinstance(format_name, str) or format_name not in FORMATS:

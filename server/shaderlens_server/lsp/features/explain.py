@@ -6,7 +6,7 @@ from shaderlens_server.lsp.server import Server
 
 
 def _answer(question: str, snapshot: Snapshot | None) -> Json:
-    from shaderlens.ide.explain import Unexplained, explain  # Not needed to start.
+    from shaderlens.ide.explain.questions import Unexplained, explain  # Not needed to start.
 
     try:
         text, places = (

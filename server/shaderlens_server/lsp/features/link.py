@@ -14,12 +14,12 @@ from shaderlens_server.lsp.refusals import refusal
 from shaderlens_server.lsp.server import Server
 
 if TYPE_CHECKING:
-    from shaderlens.ide.linkage import Linkage
+    from shaderlens.ide.reports.linkage import Linkage
 
 
 def _link(first: Snapshot, second: Snapshot) -> "Linkage":
     # Imported here, since `initialize` waits for this file.
-    from shaderlens.ide.linkage import File, link_files
+    from shaderlens.ide.reports.linkage import File, link_files
     from shaderlens.passes.signatures.shaders import SignatureError
 
     files = (File(unquote(snapshot.uri.rpartition("/")[2]), snapshot.source) for snapshot in (first, second))

@@ -11,7 +11,7 @@ def register(server: Server) -> None:
     # Editors ask for the first two unprompted, so a document that has just closed gets null and no error.
     @server.on_command("shaderlens.status")
     async def status(uri: object, line: object) -> Json | None:
-        from shaderlens.ide.overview import status
+        from shaderlens.ide.overview.summary import status
 
         snapshot, at = server.readable(uri), line_number(line)
         if snapshot is None:
@@ -20,7 +20,7 @@ def register(server: Server) -> None:
 
     @server.on_command("shaderlens.overview")
     async def overview(uri: object, line: object) -> Json | None:
-        from shaderlens.ide.overview import overview
+        from shaderlens.ide.overview.summary import overview
 
         snapshot, at = server.readable(uri), line_number(line)
         if snapshot is None:
@@ -30,7 +30,7 @@ def register(server: Server) -> None:
 
     @server.on_command("shaderlens.causes")
     async def causes(uri: object, line: object) -> list[Json]:
-        from shaderlens.ide.overview import causes_at
+        from shaderlens.ide.overview.summary import causes_at
 
         snapshot, at = server.require(uri), line_number(line)
         found = await server.in_background(lambda: causes_at(snapshot.source.module_at(at), at))

@@ -3,7 +3,7 @@
 from lsprotocol import types
 
 from shaderlens.ide.markdown import to_plain
-from shaderlens.ide.signature_help import Signature, signature_help
+from shaderlens.ide.navigation.signature_help import Signature, signature_help
 from shaderlens_server.lsp.documents import Snapshot
 from shaderlens_server.lsp.server import Server
 

@@ -1,0 +1,1 @@
+"""Why a function or a module has its flags."""

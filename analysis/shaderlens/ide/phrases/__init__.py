@@ -1,0 +1,1 @@
+"""Each analysis in words, which hovers, hints and reports share."""

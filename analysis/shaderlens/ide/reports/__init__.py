@@ -1,0 +1,1 @@
+"""Whole-file answers, which the command line prints."""

@@ -1,0 +1,69 @@
+"""Where handles come from: the calls that make them, and the operands that take them."""
+
+from shaderlens.model.enums import ResourceClass, ResourceKind
+from shaderlens.model.resources import constant_fields
+from shaderlens.rules.checks.dxil.operands import NO_SUCH_ENTRY, undefined
+from shaderlens.rules.validator.dispatch import EVERY, on_operation
+from shaderlens.rules.validator.examples import example_call, validator_rule
+from shaderlens.rules.validator.handles import CLASS_NUMBERS, Refusal, class_of, created_range, registers
+from shaderlens.rules.validator.sites import Call, Findings
+from shaderlens.syntax.values import ValueKind
+
+UNTRACEABLE = validator_rule(
+    "InstrHandleNotFromCreateHandle",
+    "Resource handle should returned by createHandle",
+    """An operation must take its handle straight from `createHandle`, `createHandleForLib` or
+    `annotateHandle`. Choose between indices, not between handles.""",
+    "%chosen = select i1 %flag, %dx.types.Handle %texture, %dx.types.Handle %integers"
+    + example_call("Dimensions", "getDimensions", "i32 72, handle %«chosen|texture», i32 0"),
+)
+
+_HANDLE_NOTATIONS = ("res", "nodehandle", "noderecordhandle")
+_WRAPPERS = ("AnnotateHandle", "AnnotateNodeHandle", "AnnotateNodeRecordHandle", "CreateHandleForLib")
+
+
+@on_operation(EVERY)
+def handle_operands(call: Call) -> Findings:
+    for operand in () if call.name in _WRAPPERS else call.operation.operands:
+        if operand.type not in _HANDLE_NOTATIONS:
+            continue
+        if call[operand.name].kind in (ValueKind.UNDEF, ValueKind.ZERO):
+            yield undefined(call, operand.name)
+        elif (
+            operand.type == "res" and (resource := call.resource(operand.name)) and class_of(resource) is None
+        ):
+            message = (
+                f"{call.written(operand.name)} is used as a handle, but no valid call ties it to a resource."
+            )
+            yield call.at_maker(UNTRACEABLE, operand.name, message)
+
+
+@on_operation("CreateHandle")
+def declared_range(call: Call) -> Findings:
+    if call.facts.is_complete and not call.facts.is_library:
+        created = created_range(call.form, call.facts)
+        if isinstance(created, Refusal):
+            yield call.fault(NO_SUCH_ENTRY, *created)
+
+
+@on_operation("CreateHandleFromBinding")
+def bound_range(call: Call) -> Findings:
+    binding, index = constant_fields(call["bind"], 4), call["index"].unsigned
+    if call["bind"].is_local:
+        yield call.fault(NO_SUCH_ENTRY, "bind", f"bind must be a constant, not {call.written('bind')}.")
+    elif binding is None:
+        return
+    elif binding[3] >= len(ResourceClass):
+        yield call.fault(
+            NO_SUCH_ENTRY, "bind", f"The binding's class is {binding[3]}; it must be {CLASS_NUMBERS}."
+        )
+    elif index is not None and not binding[0] <= index <= binding[1]:
+        message = f"index {index} is outside the binding, which has {registers(binding[0], binding[1])}."
+        yield call.fault(NO_SUCH_ENTRY, "index", message)
+
+
+@on_operation("AnnotateHandle")
+def annotated_kind(call: Call) -> Findings:
+    words = constant_fields(call["props"], 2)
+    if words and words[0] & 0xFF == ResourceKind.Invalid:
+        yield call.fault(NO_SUCH_ENTRY, "props", "props names no resource kind: its lowest byte is 0.")

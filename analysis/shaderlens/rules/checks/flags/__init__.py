@@ -1,0 +1,1 @@
+"""The declared mask, and the limits that a project sets itself."""

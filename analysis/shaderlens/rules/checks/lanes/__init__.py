@@ -1,0 +1,1 @@
+"""Vector components that are undefined, unused or taken from the wrong place."""

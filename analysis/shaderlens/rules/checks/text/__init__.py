@@ -1,0 +1,1 @@
+"""Whether the text is LLVM IR at all: syntax, names and types."""
