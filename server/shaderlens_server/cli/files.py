@@ -1,6 +1,5 @@
-"""Reads modules from files and writes results to them."""
+"""Reads modules from files."""
 
-import errno
 import glob
 import os
 import shutil
@@ -81,42 +80,3 @@ def _disassemble(name: str, container: bytes, dxc: str) -> str:
     if done.returncode:
         raise CommandError(f"{name}: {dxc} cannot disassemble it: {decode(done.stderr).strip()[:300]}")
     return decode(done.stdout)
-
-
-def require_other_file(output: str, source: str) -> None:
-    """For a result that is not LLVM text, where `-o` with the input's name would lose the shader."""
-    if all(name != "-" and os.path.isfile(name) for name in (output, source)) and os.path.samefile(
-        output, source
-    ):
-        raise CommandError(f"{output}: the output would replace its own source")
-
-
-def write_output(name: str, data: bytes) -> None:
-    """`-` is standard output. A file holds either what it held before or all of `data`."""
-    if name == "-":
-        sys.stdout.buffer.write(data)
-        return
-    path = Path(name)
-    try:
-        if path.exists() and not path.is_file():  # A device or a pipe must not be replaced.
-            path.write_bytes(data)
-        else:
-            _replace(Path(os.path.realpath(path)), data)
-    except OSError as error:
-        raise CommandError(f"{name}: cannot write: {error.strerror}") from error
-
-
-def _replace(path: Path, data: bytes) -> None:
-    if path.exists() and not os.access(path, os.W_OK):  # Such as a file that is not checked out of Perforce.
-        raise PermissionError(errno.EACCES, "the file is read-only")
-    scratch = path.with_name(f".shaderlens.{os.getpid()}.tmp")
-    try:
-        with scratch.open("xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if path.exists():
-            shutil.copymode(path, scratch)
-        scratch.replace(path)
-    finally:
-        scratch.unlink(missing_ok=True)

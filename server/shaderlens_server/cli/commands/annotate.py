@@ -11,7 +11,8 @@ from shaderlens.model.source import Source
 from shaderlens.passes.pix.annotate import CannotAnnotate, annotated
 from shaderlens.syntax.foreign import recognise
 from shaderlens_server.cli.console import CLEAN, CommandError
-from shaderlens_server.cli.files import NotLlvmText, read_bytes, write_output
+from shaderlens_server.cli.files import NotLlvmText, read_bytes
+from shaderlens_server.cli.output import write_output
 from shaderlens_server.encoding import decode, encoding_of
 
 

@@ -23,8 +23,9 @@ from shaderlens.passes.pressure.pools import POOL_SLOTS
 from shaderlens.passes.pressure.sizes import DataLayout
 from shaderlens_server.cli.choices import chosen_functions
 from shaderlens_server.cli.console import CLEAN, table
-from shaderlens_server.cli.files import load, require_other_file, write_output
+from shaderlens_server.cli.files import load
 from shaderlens_server.cli.options import SettingsFinder, add_dxc_option, add_settings_options
+from shaderlens_server.cli.output import require_other_file, write_output
 
 _MARGIN, _NARROWEST, _WIDEST = 12, 20, 120
 

@@ -11,8 +11,9 @@ from dataclasses import replace
 from shaderlens.passes.spirv.target import has_spirv_triple
 from shaderlens_server.cli.choices import chosen_modules
 from shaderlens_server.cli.console import CLEAN, FAILED, FOUND_ERRORS, complain
-from shaderlens_server.cli.files import load, require_other_file, write_output
+from shaderlens_server.cli.files import load
 from shaderlens_server.cli.options import WITH_COMMAS, SettingsFinder, add_settings_options
+from shaderlens_server.cli.output import require_other_file, write_output
 
 
 def configure(parser: ArgumentParser) -> None:
