@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from shaderlens.rules.manual import explain_rule, find_rule, manual
+from shaderlens.rules.manual import explain_rule, find_rule, pages
 
 
 @pytest.mark.parametrize("spelling", ["InstrOpConst", "instropconst", "INSTR.OPCONST", " Instr.OpConst "])
@@ -25,7 +25,8 @@ def test_an_explanation_has_both_examples():
     ]
 
 
-def test_the_page_is_current():
-    page = Path(__file__).parents[2] / "docs" / "rules.md"
-    is_current = page.read_text(encoding="utf-8") == manual()
-    assert is_current, "Run: python -m shaderlens.rules.manual > docs/rules.md"
+def test_the_pages_are_current():
+    docs = Path(__file__).parents[2] / "docs"
+    paths = [docs / "rules.md", *docs.glob("rules/*.md")]
+    is_current = {path.relative_to(docs).as_posix(): path.read_text("utf-8") for path in paths} == pages()
+    assert is_current, "Run: python -m shaderlens.rules.manual docs"

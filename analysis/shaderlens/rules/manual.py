@@ -1,17 +1,20 @@
-"""The rules as text: `shaderlens explain RULE`, and docs/rules.md, which running this module prints."""
+"""The rules as text: `shaderlens explain RULE`, and the manual's pages, which running this module writes."""
 
 import sys
+from importlib import import_module
+from pathlib import Path
 
 from shaderlens.rules.rule import Rule, all_rules
 
+_CHECKS = "shaderlens.rules.checks"
 _INTRODUCTION = """\
 # Rules
 
-Every diagnostic carries the name of a rule, and `shaderlens explain RULE` prints its entry on this page.
+Every diagnostic carries the name of a rule, and `shaderlens explain RULE` prints its entry.
 An **error** means that the compiler or validator of the file's dialect rejects the module. What is legal but
 suspect is a warning or less. [Settings](settings.md) says how to turn a rule off or change its severity.
 
-This page is generated: `python -m shaderlens.rules.manual > docs/rules.md`."""
+This page and those of the families are generated: `python -m shaderlens.rules.manual docs`."""
 _VALIDATOR_INTRODUCTION = """\
 These have the names and verdicts of DXC's validator, and apply to lowered DXIL. `shaderlens explain` also
 takes a pasted message of the validator's and, with a file, finds its line.
@@ -25,8 +28,8 @@ takes a pasted message of the validator's and, with a file, finds its line.
 Not checked: the container, how signatures are packed, the layout inside constant buffers, the state of hull,
 domain and geometry shaders, the sizes of payloads and mesh outputs, node records' types, resources' formats,
 metadata on instructions, external variables, the parameters of other functions than entry points, bit casts,
-and irreducible flow.
-
+and irreducible flow."""
+_VALIDATOR_EXAMPLES = """\
 The examples leave out the module around them. A first line such as `; cs_6_6` gives the profile, which is
 otherwise `ps_6_5`. Handles are named for their resource: `%texture` is a `Texture2D`, `%rw.bytes` a
 `RWByteAddressBuffer`. `%n` and `%flag` are not constant. `!0` holds the entry point's properties, `!1` the
@@ -50,18 +53,60 @@ def explain_rule(rule: Rule, level: int = 1) -> str:
     )
 
 
-def manual() -> str:
-    rules = sorted(all_rules().values(), key=lambda rule: rule.name)
-    parts = [
+def _family(rule: Rule) -> str:
+    """The folder under `checks/`. What several of the validator's families raise is defined outside it."""
+    return rule.module.rpartition(".")[0] if rule.module.startswith(_CHECKS) else f"{_CHECKS}.dxil"
+
+
+def page_of(rule: Rule) -> str:
+    """Relative to the manual's folder."""
+    return f"rules/{_family(rule).removeprefix(_CHECKS).strip('.').replace('.', '-') or 'other'}.md"
+
+
+def _title(rule: Rule) -> str:
+    return Path(page_of(rule)).stem.replace("-", ": ").capitalize().replace("Dxil", "DXIL")
+
+
+def _summary(rule: Rule) -> str:
+    return (import_module(_family(rule)).__doc__ or "").partition("\n")[0]
+
+
+def _index_entry(family: list[Rule]) -> str:
+    page = page_of(family[0])
+    names = ",\n".join(f"[{rule.name}]({page}#{rule.name.lower()})" for rule in family)
+    return f"### [{_title(family[0])}]({page})\n\n{_summary(family[0])}\n\n{names}"
+
+
+def _family_page(family: list[Rule]) -> list[str]:
+    first = family[0]
+    head = [f"# {_title(first)}", f"{_summary(first)} [Rules](../rules.md) has the index."]
+    return [*head, *[_VALIDATOR_EXAMPLES] * bool(first.validator_text), *(explain_rule(r, 2) for r in family)]
+
+
+def pages() -> dict[str, str]:
+    """The index and each family's page, by their paths in the manual's folder."""
+    families: dict[str, list[Rule]] = {}
+    for rule in sorted(all_rules().values(), key=lambda rule: (_family(rule), rule.name)):
+        families.setdefault(page_of(rule), []).append(rule)
+    index = [
         _INTRODUCTION,
         "## Rules of shaderlens",
-        *(explain_rule(rule, 3) for rule in rules if not rule.validator_text),
+        *(_index_entry(family) for family in families.values() if not family[0].validator_text),
         "## Rules of the DXIL validator",
         _VALIDATOR_INTRODUCTION,
-        *(explain_rule(rule, 3) for rule in rules if rule.validator_text),
+        *(_index_entry(family) for family in families.values() if family[0].validator_text),
     ]
-    return "\n\n".join(parts) + "\n"
+    parts = {"rules.md": index} | {page: _family_page(family) for page, family in families.items()}
+    return {page: "\n\n".join(paragraphs) + "\n" for page, paragraphs in parts.items()}
+
+
+def _write(folder: Path) -> None:
+    (folder / "rules").mkdir(exist_ok=True)
+    for stale in folder.glob("rules/*.md"):
+        stale.unlink()
+    for page, text in pages().items():
+        (folder / page).write_bytes(text.encode())
 
 
 if __name__ == "__main__":
-    sys.stdout.buffer.write(manual().encode())
+    _write(Path(sys.argv[1]))

@@ -1,9 +1,11 @@
 """What a rule is, and how a family of them registers."""
 
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from inspect import cleandoc
+from traceback import walk_stack
 from typing import NamedTuple
 
 from shaderlens.base.registry import Registry
@@ -44,9 +46,14 @@ class Finding(NamedTuple):
     """Where it differs from the rule's."""
 
 
+def _module_being_imported() -> str:
+    frames = (frame for frame, _ in walk_stack(sys._getframe()) if frame.f_code.co_name == "<module>")
+    return next((frame.f_globals["__name__"] for frame in frames), "")
+
+
 @dataclass(frozen=True, eq=False)
 class Rule:
-    """The one source of `shaderlens explain RULE`, docs/rules.md and the test of the two examples."""
+    """The one source of `shaderlens explain RULE`, the manual and the test of the two examples."""
 
     name: str
     severity: Severity
@@ -64,6 +71,8 @@ class Rule:
     """Whether it is reported from LLVM's child process rather than by a check."""
     needs_link: bool = False
     """Whether it is about two stages, and so is reported only when they are linked."""
+    module: str = field(default_factory=_module_being_imported)
+    """Where it is defined. The rules of one folder are a family, and share a page of the manual."""
 
     def __post_init__(self) -> None:
         for text in ("explanation", "wrong", "right"):

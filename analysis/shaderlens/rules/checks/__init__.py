@@ -1,1 +1,1 @@
-"""One family of rules a file. A new file here is found without being listed."""
+"""PIX annotations, links between stages, budgets and SPIR-V."""

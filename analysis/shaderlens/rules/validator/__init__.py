@@ -1,1 +1,1 @@
-"""What the `checks/dxil_*.py` families share to give the verdicts of DXC's validator."""
+"""What the families in `checks/dxil/` share to give the verdicts of DXC's validator."""

@@ -1,1 +1,1 @@
-"""The rules of DXC's validator."""
+"""Rules that operations of every kind can break."""

@@ -1,1 +1,1 @@
-"""The validator's rules for linear algebra."""
+"""Matrices and vectors of linear algebra, in shader model 6.10."""

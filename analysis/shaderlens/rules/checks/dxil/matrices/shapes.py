@@ -8,7 +8,7 @@ from shaderlens.rules.checks.dxil.matrices.types import (
     example_product,
     example_sum,
 )
-from shaderlens.rules.checks.dxil.operands import not_constant
+from shaderlens.rules.checks.dxil.operations.operands import not_constant
 from shaderlens.rules.validator.dispatch import on_operation
 from shaderlens.rules.validator.examples import validator_rule
 from shaderlens.rules.validator.matrices import Matrix

@@ -2,7 +2,7 @@
 
 from shaderlens.base.wording import listed
 from shaderlens.model.enums import ComponentType, member_or
-from shaderlens.rules.checks.dxil.operands import undefined
+from shaderlens.rules.checks.dxil.operations.operands import undefined
 from shaderlens.rules.validator.dispatch import EVERY, on_operation
 from shaderlens.rules.validator.examples import example_call, validator_rule
 from shaderlens.rules.validator.sites import RESULT, Call, Findings

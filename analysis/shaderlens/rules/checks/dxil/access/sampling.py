@@ -2,7 +2,7 @@
 
 from shaderlens.model.enums import ComponentType, ResourceClass, ResourceKind
 from shaderlens.model.resources import Properties
-from shaderlens.rules.checks.dxil.coordinates import (
+from shaderlens.rules.checks.dxil.access.coordinates import (
     OFFSET_MISSING,
     OFFSET_UNUSED,
     coordinates,

@@ -3,7 +3,7 @@
 from shaderlens.base.wording import listed
 from shaderlens.model.enums import Stage, version_text
 from shaderlens.model.operations import is_dxil_call, operations
-from shaderlens.rules.checks.dxil.operands import DERIVATIVES, NOT_CONSTANT
+from shaderlens.rules.checks.dxil.operations.operands import DERIVATIVES, NOT_CONSTANT
 from shaderlens.rules.rule import Finding
 from shaderlens.rules.validator.dispatch import admission, on_opcode, on_operation
 from shaderlens.rules.validator.examples import example_call, validator_rule

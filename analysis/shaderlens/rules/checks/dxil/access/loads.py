@@ -2,8 +2,8 @@
 
 from shaderlens.base.wording import plural
 from shaderlens.model.enums import ResourceClass
-from shaderlens.rules.checks.dxil.buffers import addressing, example_load
-from shaderlens.rules.checks.dxil.coordinates import offsets
+from shaderlens.rules.checks.dxil.access.buffers import addressing, example_load
+from shaderlens.rules.checks.dxil.access.coordinates import offsets
 from shaderlens.rules.validator.dispatch import on_operation
 from shaderlens.rules.validator.examples import example_call, validator_rule
 from shaderlens.rules.validator.handles import TEXEL_GRIDS, class_of

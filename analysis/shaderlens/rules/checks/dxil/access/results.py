@@ -6,7 +6,7 @@ from shaderlens.base.wording import lane_name
 from shaderlens.model.enums import ResourceKind
 from shaderlens.model.handles import choices
 from shaderlens.model.operations import operation_name
-from shaderlens.rules.checks.dxil.buffers import example_load
+from shaderlens.rules.checks.dxil.access.buffers import example_load
 from shaderlens.rules.rule import Note
 from shaderlens.rules.validator.dispatch import admitted_call, on_each, on_each_call, on_operation
 from shaderlens.rules.validator.examples import example_call, validator_rule

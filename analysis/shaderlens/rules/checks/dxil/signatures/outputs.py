@@ -4,7 +4,7 @@ from shaderlens.base.wording import lane_name, listed
 from shaderlens.model.entries import Element
 from shaderlens.model.enums import SemanticKind, Stage
 from shaderlens.model.function import Function
-from shaderlens.rules.checks.dxil.signatures import accessed_element
+from shaderlens.rules.checks.dxil.signatures.accesses import accessed_element
 from shaderlens.rules.validator.dispatch import calls_in, on_function
 from shaderlens.rules.validator.examples import example_element, validator_rule
 from shaderlens.rules.validator.facts import Entry, Target

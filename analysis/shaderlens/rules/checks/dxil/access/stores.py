@@ -2,8 +2,8 @@
 
 from shaderlens.base.wording import lane_letters, lane_name, listed
 from shaderlens.model.enums import ResourceClass
-from shaderlens.rules.checks.dxil.buffers import addressing
-from shaderlens.rules.checks.dxil.operands import not_constant
+from shaderlens.rules.checks.dxil.access.buffers import addressing
+from shaderlens.rules.checks.dxil.operations.operands import not_constant
 from shaderlens.rules.rule import Fix
 from shaderlens.rules.validator.dispatch import on_operation
 from shaderlens.rules.validator.examples import example_call, validator_rule

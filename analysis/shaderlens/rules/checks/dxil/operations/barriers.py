@@ -2,7 +2,7 @@
 
 from shaderlens.model.enums import Stage
 from shaderlens.passes.flags.barriers import requires_group, requires_node
-from shaderlens.rules.checks.dxil.operands import not_constant
+from shaderlens.rules.checks.dxil.operations.operands import not_constant
 from shaderlens.rules.validator.dispatch import on_operation
 from shaderlens.rules.validator.examples import validator_rule
 from shaderlens.rules.validator.facts import GROUP_STAGES

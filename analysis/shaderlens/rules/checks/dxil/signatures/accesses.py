@@ -3,8 +3,13 @@
 from shaderlens.base.wording import lane_name, listed, plural
 from shaderlens.model.entries import Element, EntryPoint
 from shaderlens.model.enums import SemanticKind, Stage
-from shaderlens.rules.checks.dxil.opcodes import WRONG_FUNCTION
-from shaderlens.rules.checks.dxil.operands import NO_SUCH_ENTRY, OUT_OF_RANGE, not_constant, out_of_range
+from shaderlens.rules.checks.dxil.operations.opcodes import WRONG_FUNCTION
+from shaderlens.rules.checks.dxil.operations.operands import (
+    NO_SUCH_ENTRY,
+    OUT_OF_RANGE,
+    not_constant,
+    out_of_range,
+)
 from shaderlens.rules.validator.dispatch import on_each_call
 from shaderlens.rules.validator.examples import example_element, validator_rule
 from shaderlens.rules.validator.sites import Call, Findings, a_shader

@@ -3,7 +3,7 @@
 from shaderlens.model.enums import ResourceClass, ResourceKind
 from shaderlens.model.function import Function
 from shaderlens.model.operations import operation_name
-from shaderlens.rules.checks.dxil.operands import not_constant
+from shaderlens.rules.checks.dxil.operations.operands import not_constant
 from shaderlens.rules.rule import Note
 from shaderlens.rules.validator.dispatch import calls_in, on_function, on_operation
 from shaderlens.rules.validator.examples import example_call, validator_rule

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from shaderlens.model.enums import ResourceClass, ResourceKind, Stage
 from shaderlens.model.resources import UNBOUNDED, Resource
 from shaderlens.model.symbols import Symbols
-from shaderlens.rules.checks.dxil.buffers import COUNTER_KIND
+from shaderlens.rules.checks.dxil.access.buffers import COUNTER_KIND
 from shaderlens.rules.rule import Note, Rule
 from shaderlens.rules.validator.dispatch import on_metadata
 from shaderlens.rules.validator.examples import validator_rule

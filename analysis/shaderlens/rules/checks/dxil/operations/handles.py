@@ -2,7 +2,7 @@
 
 from shaderlens.model.enums import ResourceClass, ResourceKind
 from shaderlens.model.resources import constant_fields
-from shaderlens.rules.checks.dxil.operands import NO_SUCH_ENTRY, undefined
+from shaderlens.rules.checks.dxil.operations.operands import NO_SUCH_ENTRY, undefined
 from shaderlens.rules.validator.dispatch import EVERY, on_operation
 from shaderlens.rules.validator.examples import example_call, validator_rule
 from shaderlens.rules.validator.handles import CLASS_NUMBERS, Refusal, class_of, created_range, registers

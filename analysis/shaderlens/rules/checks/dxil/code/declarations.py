@@ -7,7 +7,7 @@ from shaderlens.model.memo import once
 from shaderlens.model.module import Module
 from shaderlens.model.symbols import Symbols
 from shaderlens.passes.callgraph import call_graph
-from shaderlens.rules.checks.dxil.instructions import is_shader_memory
+from shaderlens.rules.checks.dxil.code.instructions import is_shader_memory
 from shaderlens.rules.rule import Fix
 from shaderlens.rules.validator.dispatch import on_function, on_metadata, on_module
 from shaderlens.rules.validator.examples import validator_rule

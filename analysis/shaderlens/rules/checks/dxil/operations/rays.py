@@ -1,7 +1,12 @@
 """Hit objects and ray queries."""
 
 from shaderlens.model.enums import ResourceKind
-from shaderlens.rules.checks.dxil.operands import not_constant, not_multiple, out_of_range, undefined
+from shaderlens.rules.checks.dxil.operations.operands import (
+    not_constant,
+    not_multiple,
+    out_of_range,
+    undefined,
+)
 from shaderlens.rules.validator.dispatch import EVERY, on_operation
 from shaderlens.rules.validator.examples import example_call, validator_rule
 from shaderlens.rules.validator.sites import Call, Findings

@@ -1,0 +1,1 @@
+"""Loads, stores and samples of resources."""

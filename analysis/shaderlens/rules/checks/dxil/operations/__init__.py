@@ -1,0 +1,1 @@
+"""Calls of `dx.op` functions: opcodes, operands, handles, barriers and rays."""

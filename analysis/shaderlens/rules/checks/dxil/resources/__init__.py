@@ -1,0 +1,1 @@
+"""The resources that a module declares."""

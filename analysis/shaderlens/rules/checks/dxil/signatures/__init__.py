@@ -1,0 +1,1 @@
+"""Inputs and outputs: their semantics, their packing, and the code that reads and writes them."""
