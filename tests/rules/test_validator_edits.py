@@ -20,7 +20,7 @@ RULES = [rule for _, rule in sorted(all_rules().items()) if rule.validator_text]
 
 
 def findings(source):
-    return locate(validate(source.modules[0], Settings()), source.document, Settings())
+    return locate(validate(source.modules[0], Settings()), source, Settings())
 
 
 def verdicts(source):

@@ -39,12 +39,19 @@ class Registry(Generic[P, T]):
             import_all(self._package)
             self._loaded = True
 
-    def collect(self, *args: P.args, **kwargs: P.kwargs) -> Iterator[T]:
-        """Every provider's results, in order. One that fails is logged and costs only its own."""
+    def providers(self) -> Iterator[Callable[P, Iterable[T]]]:
         self.load()
-        for _, name, provider in sorted(self._providers, key=lambda entry: entry[:2]):
+        for _, _, provider in sorted(self._providers, key=lambda entry: entry[:2]):
             checkpoint()
+            yield provider
+
+    def collect(self, *args: P.args, **kwargs: P.kwargs) -> Iterator[T]:
+        """Every provider's results, in order. One that fails is logged and costs only its own.
+
+        That suits a hover. It would let a gate pass by accident, so checks run through `guarded`.
+        """
+        for provider in self.providers():
             try:
                 yield from provider(*args, **kwargs)
             except Exception:
-                log.exception("%s failed", name)
+                log.exception("%s.%s failed", provider.__module__, provider.__name__)

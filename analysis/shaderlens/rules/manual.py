@@ -47,10 +47,9 @@ def find_rule(name: str) -> Rule | None:
 
 def explain_rule(rule: Rule, level: int = 1) -> str:
     """Markdown, under a heading of that level."""
-    return (
-        f"{'#' * level} {rule.name}\n\n**{rule.severity.title()}.** {rule.explanation}\n\n"
-        f"Wrong:\n\n```llvm\n{rule.wrong}\n```\n\nRight:\n\n```llvm\n{rule.right}\n```"
-    )
+    entry = f"{'#' * level} {rule.name}\n\n**{rule.severity.title()}.** {rule.explanation}"
+    examples = f"\n\nWrong:\n\n```llvm\n{rule.wrong}\n```\n\nRight:\n\n```llvm\n{rule.right}\n```"
+    return entry + examples if rule.wrong else entry
 
 
 def _family(rule: Rule) -> str:

@@ -1,7 +1,8 @@
 """The diagnostics that come from LLVM's child process."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from shaderlens.base.registry import log
 from shaderlens.base.settings import Settings
 from shaderlens.model.module import Module
 from shaderlens.model.source import Source
@@ -12,25 +13,40 @@ _SHIFTS_NAMES = ("Misnumbered", "UndefinedLabel", "Redefined", "SyntaxMisplaced"
 """After one of these, LLVM would take names in the same function for other values and blocks."""
 
 
-def llvm_diagnostics(source: Source, settings: Settings, own: Sequence[Diagnostic]) -> list[Diagnostic]:
-    """Blocks until the child answers; `checkpoint` cancels it. Repeats nothing in `own`."""
+def llvm_diagnostics(
+    source: Source,
+    settings: Settings,
+    own: Sequence[Diagnostic],
+    no_verdict: Callable[[str], object] = log.warning,
+) -> list[Diagnostic]:
+    """Blocks until the child answers; `checkpoint` cancels it. Repeats nothing in `own`.
+
+    `no_verdict` is told, in a sentence, when the verifier did not finish.
+    """
     if not settings.run_verifier:
         return []
-    findings = [finding for module in source.modules for finding in _findings(module, settings, own)]
-    taken = {found.range.start.line for found in own if found.severity is Severity.ERROR}
-    return [
-        found for found in locate(findings, source.document, settings) if found.range.start.line not in taken
+    findings = [
+        finding for module in source.modules for finding in _findings(module, settings, own, no_verdict)
     ]
+    taken = {found.range.start.line for found in own if found.severity is Severity.ERROR}
+    return [found for found in locate(findings, source, settings) if found.range.start.line not in taken]
 
 
-def _findings(module: Module, settings: Settings, own: Sequence[Diagnostic]) -> list[Finding]:
+def _findings(
+    module: Module, settings: Settings, own: Sequence[Diagnostic], no_verdict: Callable[[str], object]
+) -> list[Finding]:
     # With psutil, these are too much for the server's start-up.
     from shaderlens_server.llvm.spirv import back_end_failure
-    from shaderlens_server.llvm.verifier import verify
+    from shaderlens_server.llvm.verifier import NoVerdict, verify
 
     own = [found for found in own if module.first_line <= found.range.start.line < module.end_line]
     unreadable = {module.function_at(found.range.start.line) for found in own if found.code in _SHIFTS_NAMES}
-    findings = list(verify(module, [function for function in module.functions if function not in unreadable]))
+    findings: list[Finding] = []
+    try:
+        findings.extend(verify(module, [f for f in module.functions if f not in unreadable]))
+    except NoVerdict as reason:
+        no_verdict(f"LLVM's verifier {reason}, so there is no verdict on this text.")
+        return findings
     is_invalid = findings or any(found.code.startswith(("Undefined", *_SHIFTS_NAMES)) for found in own)
     is_wanted = ("SpirvBackEndFailed", "off") not in settings.severities
     return back_end_failure(module, settings) if is_wanted and not is_invalid else findings

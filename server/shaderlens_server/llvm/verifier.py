@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from shaderlens.base.cancel import checkpoint
 from shaderlens.base.limits import MAX_DIAGNOSTICS
-from shaderlens.base.registry import log
 from shaderlens.model.function import Function
 from shaderlens.model.module import Module
 from shaderlens.rules.rule import Finding
@@ -17,6 +16,10 @@ from shaderlens_server.llvm.wire import Job, Task
 
 _MOST_ROUNDS = 200
 _MOST_BYTES_READ = 64 << 20
+
+
+class NoVerdict(Exception):
+    """The child gave no answer. The message is the rest of a sentence about it."""
 
 
 def verify(module: Module, candidates: Sequence[Function]) -> Iterator[Finding]:
@@ -60,7 +63,7 @@ def _knows_every_type(module: Module) -> bool:
 def _rejection(text: bytes) -> str:
     outcome = runner.run(Job(Task.VERIFY, text))
     if outcome.failure:
-        log.warning("LLVM's verifier %s, so there is no verdict on this text.", outcome.failure)
+        raise NoVerdict(outcome.failure)
     return outcome.rejection
 
 

@@ -22,12 +22,14 @@ def _place(where: Range) -> Json:
 
 
 def diagnostic_json(diagnostic: Diagnostic) -> Json:
+    origin = diagnostic.origin
     return {
         **_place(diagnostic.range),
         "severity": diagnostic.severity.value,
         "code": diagnostic.code,
         "message": diagnostic.message,
         "related": [{**_place(where), "message": message} for where, message in diagnostic.notes],
+        "source": origin and {"file": origin.file, "line": origin.line, "column": origin.column},
     }
 
 

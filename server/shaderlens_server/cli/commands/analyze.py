@@ -14,7 +14,8 @@ from shaderlens.model.source import Source
 from shaderlens.passes.flags.catalog import mask_text
 from shaderlens.passes.flags.masks import module_flags
 from shaderlens.passes.flags.printer import llvm_listing
-from shaderlens.rules.diagnose import diagnose, locate
+from shaderlens.rules.diagnose import Diagnostic, diagnose, locate
+from shaderlens.rules.repeats import once_per_statement
 from shaderlens_server.cli.console import CLEAN, FAILED, CommandError, complain, table
 from shaderlens_server.cli.files import expanded, load
 from shaderlens_server.cli.findings import as_text
@@ -53,19 +54,24 @@ def run(arguments: Namespace) -> int:
             complain(str(error))
             status = FAILED
             continue
+        diagnostics = [] if arguments.format == "llvm" else diagnose(source, settings)
+        for failure in (found for found in diagnostics if found.is_failure):
+            complain(f"{name}: {failure.message}")
+            status = FAILED
         if arguments.format == "json":
-            print(_json(name, source, settings, arguments))
+            print(_json(name, source, diagnostics, settings, arguments))
         elif arguments.format == "llvm":
             print(
                 *(line for module in source.modules for line in llvm_listing(module_flags(module))), sep="\n"
             )
         else:
-            print(*_report(name, source, settings), sep="\n")
+            print(*_report(name, source, diagnostics), sep="\n")
     return status
 
 
-def _json(name: str, source: Source, settings: Settings, arguments: Namespace) -> str:
-    diagnostics = diagnose(source, settings)
+def _json(
+    name: str, source: Source, diagnostics: list[Diagnostic], settings: Settings, arguments: Namespace
+) -> str:
     reports = [module_json(module, diagnostics, arguments.variables) for module in source.modules]
     if arguments.spirv:
         from shaderlens_server.llvm.spirv import (  # Most runs do without it.
@@ -75,17 +81,17 @@ def _json(name: str, source: Source, settings: Settings, arguments: Namespace) -
 
         for module, report in zip(source.modules, reports, strict=True):
             report["spirv"] = requirements_json(module, settings)
-            failures = locate(back_end_failure(module, settings), source.document, settings)
+            failures = locate(back_end_failure(module, settings), source, settings)
             report["diagnostics"] += map(diagnostic_json, failures)
     return json.dumps(file_json({"file": name}, source.modules, reports))
 
 
-def _report(name: str, source: Source, settings: Settings) -> Iterator[str]:
+def _report(name: str, source: Source, diagnostics: list[Diagnostic]) -> Iterator[str]:
     for module in source.modules:
         part = f" ({module.title})" if module.title else ""
         yield printable(f"{name}{part}: {module_summary(module)}")
         yield table(_rows(module))
-    for diagnostic in diagnose(source, settings):
+    for diagnostic in once_per_statement(diagnostics):
         yield from as_text(name, diagnostic)
 
 

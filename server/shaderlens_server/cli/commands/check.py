@@ -118,6 +118,8 @@ def _check(job: _Job) -> list[Diagnostic] | str:
     except CommandError as error:
         return str(error)
     own = diagnose(source, job.settings)
+    if failures := [found.message for found in own if found.is_failure]:
+        return f"{job.name}: {' '.join(failures)}"
     both = sorted([*own, *llvm_diagnostics(source, job.settings, own)], key=lambda found: found.range.start)
     return [replace(found, fixes=()) for found in both]  # Fixes hold statements, which stay in this process.
 
