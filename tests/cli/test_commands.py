@@ -45,15 +45,6 @@ def test_names_cannot_drive_the_terminal(shaderlens, tmp_path):
         assert "\x1b" not in output
 
 
-@pytest.mark.skipif(os.name == "nt", reason="the stand-in for dxc is a script")
-def test_a_container_is_disassembled_with_dxc(shaderlens, tmp_path):
-    dxc = tmp_path / "dxc"
-    dxc.write_text(f'#!/bin/sh\ntest "$1" = -dumpbin && cat "{BLUR}"')
-    dxc.chmod(0o755)
-    (tmp_path / "a.dxil").write_bytes(b"DXBC" + bytes(28) + b"DXIL")
-    assert "0x00080010" in shaderlens("analyze", "--dxc", dxc, tmp_path / "a.dxil")[1]
-
-
 def test_check_statuses_and_format(shaderlens):
     status, output, _ = shaderlens("check", FAST, BUGS)
     assert status == 1

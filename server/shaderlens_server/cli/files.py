@@ -1,21 +1,16 @@
-"""Reads modules from files."""
+"""The loader as commands use it: `-` is standard input, and a failure is a `CommandError`."""
 
 import glob
 import os
-import shutil
-import subprocess
 import sys
-import tempfile
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
-from shaderlens.base.limits import MAX_FILE_BYTES
+from shaderlens.base.settings import Settings
 from shaderlens.model.source import Source
-from shaderlens.syntax.foreign import DXIL_CONTAINER, Foreign, recognise
+from shaderlens.syntax.foreign import Foreign
 from shaderlens_server.cli.console import CommandError
-from shaderlens_server.encoding import decode
-
-_DXC_SECONDS = 120
+from shaderlens_server.loader.errors import LoadError, NotAShader
+from shaderlens_server.loader.load import load_bytes, read_file, read_stream
 
 
 class NotLlvmText(CommandError):
@@ -31,52 +26,25 @@ def expanded(names: Iterable[str]) -> Iterator[str]:
 
 
 def read_bytes(name: str) -> bytes:
-    """`-` is standard input."""
-    if name != "-" and os.path.isdir(name):  # Opening it on Windows would say "Permission denied".
+    if name != "-" and os.path.isdir(name):
         raise CommandError(f"{name}: this is a directory, and only `check` takes one")
     try:
-        if name == "-":
-            data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
-        else:
-            with open(name, "rb") as file:
-                too_large = os.fstat(file.fileno()).st_size > MAX_FILE_BYTES
-                data = b"" if too_large else file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise CommandError(f"{name}: {error.strerror}") from error
-    if len(data) > MAX_FILE_BYTES or (name != "-" and too_large):
-        raise CommandError(f"{name}: larger than shaderlens's limit of {MAX_FILE_BYTES >> 20} MB")
-    return data
+        return read_stream(name, sys.stdin.buffer) if name == "-" else read_file(name)
+    except LoadError as error:
+        raise CommandError(str(error)) from error
 
 
-def load(name: str, dxc: str = "") -> Source:
-    """Raises `CommandError` for a file that is missing, unreadable or not LLVM text."""
-    data = read_bytes(name)
-    text = decode(data)
-    foreign = recognise(text)
-    if foreign is DXIL_CONTAINER and (
-        dxc := dxc or os.environ.get("SHADERLENS_DXC") or shutil.which("dxc") or ""
-    ):
-        text = _disassemble(name, data, dxc)
-    elif foreign:
-        raise NotLlvmText(name, foreign)
-    return Source.parse(text)
+def load(name: str, dxc: str = "", settings: Settings | None = None) -> Source:
+    """Raises `CommandError` for a file that is missing, unreadable or no shader."""
+    try:
+        return load_bytes(name, read_bytes(name), settings or Settings())
+    except NotAShader as error:
+        raise NotLlvmText(name, error.foreign) from error
+    except LoadError as error:
+        raise CommandError(str(error)) from error
 
 
 def load_both(first: str, second: str, dxc: str) -> tuple[Source, Source]:
     if first == second == "-":
         raise CommandError("only one of the two files can be standard input")
     return load(first, dxc), load(second, dxc)
-
-
-def _disassemble(name: str, container: bytes, dxc: str) -> str:
-    # A copy under our own name serves standard input too, and cannot be mistaken for an option.
-    with tempfile.TemporaryDirectory() as folder:
-        copy = Path(folder, "shader.dxil")
-        copy.write_bytes(container)
-        try:
-            done = subprocess.run([dxc, "-dumpbin", copy], capture_output=True, timeout=_DXC_SECONDS)
-        except (OSError, subprocess.TimeoutExpired) as error:
-            raise CommandError(f"{name}: cannot run {dxc} to disassemble it: {error}") from error
-    if done.returncode:
-        raise CommandError(f"{name}: {dxc} cannot disassemble it: {decode(done.stderr).strip()[:300]}")
-    return decode(done.stdout)

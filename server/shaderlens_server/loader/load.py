@@ -1,0 +1,49 @@
+"""Reads a file, tells from its content what it is, and gives its text as a `Source`."""
+
+import os
+from typing import BinaryIO
+
+from shaderlens.base.limits import MAX_FILE_BYTES
+from shaderlens.base.settings import Settings
+from shaderlens.model.source import Source
+from shaderlens.syntax.foreign import recognise
+from shaderlens_server.encoding import decode
+from shaderlens_server.loader.errors import LoadError, NotAShader
+
+
+def load_file(name: str, settings: Settings) -> Source:
+    """Raises `LoadError`."""
+    return load_bytes(name, read_file(name), settings)
+
+
+def load_bytes(name: str, data: bytes, settings: Settings) -> Source:
+    """`name` stands in messages, and says where to look for the files that belong to this one."""
+    text = decode(data)
+    if foreign := recognise(text):
+        raise NotAShader(name, foreign)
+    return Source.parse(text)
+
+
+def read_file(name: str) -> bytes:
+    if os.path.isdir(name):  # Opening it on Windows would say "Permission denied".
+        raise LoadError(f"{name}: this is a directory, not a file")
+    try:
+        with open(name, "rb") as file:
+            _require_within_limit(name, os.fstat(file.fileno()).st_size)
+            return read_stream(name, file)
+    except OSError as error:
+        raise LoadError(f"{name}: {error.strerror}") from error
+
+
+def read_stream(name: str, stream: BinaryIO) -> bytes:
+    try:
+        data = stream.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise LoadError(f"{name}: {error.strerror}") from error
+    _require_within_limit(name, len(data))
+    return data
+
+
+def _require_within_limit(name: str, size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise LoadError(f"{name}: larger than shaderlens's limit of {MAX_FILE_BYTES >> 20} MB")
