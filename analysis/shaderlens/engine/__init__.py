@@ -1,0 +1,1 @@
+"""Runs shaders on the CPU. It knows no files and no protocol."""
