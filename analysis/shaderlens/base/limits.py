@@ -7,3 +7,10 @@ MAX_NUMBER_DIGITS = 1000
 MAX_LANES = 1024
 """The longest vector or array that is followed element by element: DXIL's longest vector."""
 MAX_DIAGNOSTICS = 1000
+MAX_PIPELINE_TEXT = 32 * 1024 * 1024
+MAX_PIPELINE_BYTES = 1024 * 1024 * 1024
+"""Of all of a pipeline's buffers together."""
+MAX_ARRAY_SIZE = 65_536
+MAX_TEXTURE_SIDE = 16_384
+MAX_GROUPS = 1 << 24
+MAX_VERTICES = 1 << 20

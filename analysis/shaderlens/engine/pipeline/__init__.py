@@ -1,0 +1,1 @@
+"""Pipelines in the YAML format of LLVM's offload test suite."""
