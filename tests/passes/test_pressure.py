@@ -102,7 +102,7 @@ def test_figures_count_work_and_memory():
             "memory instructions": 1,
             "flow instructions": 2,
             "other instructions": 3,
-            "local array bytes": 72,
+            "local array bytes": 64,
             "payload bytes": 16,
         },
     }

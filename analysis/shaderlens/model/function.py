@@ -7,7 +7,8 @@ from weakref import ref
 
 from shaderlens.base.cancel import checkpoint
 from shaderlens.base.lazy import lazy
-from shaderlens.model.blocks import Block, build_blocks
+from shaderlens.model.flow.blocks import Block, build_blocks
+from shaderlens.model.flow.graph import FlowGraph, flow_graph
 from shaderlens.model.numbering import Numbering, number_function
 from shaderlens.model.runs import Run, merge_definitions
 from shaderlens.syntax.names import number_of, short_name
@@ -97,6 +98,11 @@ class Function(Definitions):
     @lazy
     def blocks(self) -> list[Block]:
         return build_blocks(self.numbering, self.instructions)
+
+    @lazy
+    def flow(self) -> FlowGraph:
+        """Its nodes are indices into `blocks`."""
+        return flow_graph(tuple([tuple(block.successors) for block in self.blocks]))
 
     @lazy
     def parameter_names(self) -> tuple[str, ...]:

@@ -1,8 +1,9 @@
-"""Caches that live as long as the immutable object they describe."""
+"""Keeps results on the form, run, function, symbols or module that they describe, for as long as it lives."""
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Protocol, TypeVar
+from inspect import signature
+from typing import Any, Protocol, TypeVar, overload
 
 from shaderlens.syntax.statements import Form, Memo
 
@@ -16,14 +17,18 @@ Context = TypeVar("Context")
 T = TypeVar("T")
 
 
-def memoized(query: Callable[[Owner, Context], T]) -> Callable[[Owner, Context], T]:
-    """Keeps the latest `query(owner, context)` on a form, run, function or module.
+@overload
+def memoized(query: Callable[[Owner], T]) -> Callable[[Owner], T]: ...
+@overload
+def memoized(query: Callable[[Owner, Context], T]) -> Callable[[Owner, Context], T]: ...
+def memoized(query: Callable[..., T]) -> Callable[..., T]:
+    """Keeps the latest `query(owner)` or `query(owner, context)` on its owner.
 
     The query must depend on nothing else, and `context` must compare by value.
     """
 
     @wraps(query)
-    def cached(owner: Owner, context: Context) -> T:
+    def cached(owner: HasMemo, context: Any) -> T:
         entry = owner.memo.get(cached)
         if entry is None or (entry[0] is not context and entry[0] != context):
             entry = owner.memo[cached] = (context, query(owner, context))
@@ -32,21 +37,18 @@ def memoized(query: Callable[[Owner, Context], T]) -> Callable[[Owner, Context],
         result: T = entry[1]
         return result
 
-    return cached
-
-
-def once(query: Callable[[Owner], T]) -> Callable[[Owner], T]:
-    """`memoized` for a query that depends on its owner alone."""
-
     @wraps(query)
-    def cached(owner: Owner) -> T:
-        entry = owner.memo.get(cached)
+    def cached_alone(owner: HasMemo) -> T:
+        entry = owner.memo.get(cached_alone)
         if entry is None:
-            entry = owner.memo[cached] = (None, query(owner))
+            entry = owner.memo[cached_alone] = (None, query(owner))
         result: T = entry[1]
         return result
 
-    return cached
+    return cached_alone if len(signature(query).parameters) == 1 else cached
+
+
+once = memoized
 
 
 def is_cached(query: object, owner: HasMemo | Form, context: object = None) -> bool:

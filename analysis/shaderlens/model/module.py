@@ -5,6 +5,7 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 
 from shaderlens.base.lazy import lazy
+from shaderlens.model.data_layout import DataLayout
 from shaderlens.model.enums import Dialect
 from shaderlens.model.function import Function
 from shaderlens.model.memo import memoized, once
@@ -77,6 +78,10 @@ class Module:
     def types(self) -> TypeTable:
         return self.shader.types
 
+    @property
+    def data_layout(self) -> DataLayout:
+        return _data_layout(self.symbols, self.types)
+
     @lazy
     def declared_flags(self) -> DeclaredFlags | None:
         return read_declared_flags(self.symbols)
@@ -126,6 +131,12 @@ class Module:
 @memoized
 def _shader(symbols: Symbols, context: tuple[Dialect, str, tuple[str, ...]]) -> Shader:
     return read_shader(symbols, *context)
+
+
+@memoized
+def _data_layout(symbols: Symbols, types: TypeTable) -> DataLayout:
+    directive = symbols.directives.get("datalayout")
+    return DataLayout(types, directive.value if directive else "")
 
 
 def _signs(names: frozenset[str] | list[str]) -> set[Dialect]:

@@ -77,7 +77,8 @@ def _first(symbols: Symbols, name: str) -> Node | None:
 
 
 def read_shader(symbols: Symbols, dialect: Dialect, triple: str, header: Sequence[str]) -> Shader:
-    types = TypeTable({s.name: s.type for s in reversed(symbols.type_definitions) if s.name})
+    bodies = {s.name: s.type for s in reversed(symbols.type_definitions) if s.name}
+    types = TypeTable(bodies, typed_pointers=triple == "dxil-ms-dx")
     validator = _version(_first(symbols, "!dx.valver"))
     stage, model, dxil_version = _from_triple(triple)
     if dialect is not Dialect.DXIL:

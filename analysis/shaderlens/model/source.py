@@ -100,7 +100,7 @@ class _Known:
 
 def _orders_uses(statement: Statement) -> bool:
     """The one directive that may also stand inside a function."""
-    return isinstance(statement, Directive) and statement.keyword == "uselistorder"
+    return isinstance(statement, Directive) and statement.keyword.startswith("uselistorder")
 
 
 def _module(

@@ -128,5 +128,6 @@ class Symbols:
 
     def attributes(self, header: FunctionHeader) -> set[str]:
         """A function's keywords and attributes, those of its groups included."""
-        groups = (self.definitions.get(word) for word in header.keywords if word[0] == "#")
-        return set(header.keywords).union(*(g.attributes for g in groups if isinstance(g, AttributeGroup)))
+        groups = (self.definitions.get(word) for word in header.attributes if word[0] == "#")
+        listed = (group.attributes for group in groups if isinstance(group, AttributeGroup))
+        return set(header.keywords).union(header.attributes, *listed)

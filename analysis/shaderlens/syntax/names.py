@@ -9,13 +9,14 @@ _NEEDS_ESCAPE = re.compile(r'[\x00-\x1f\x7f"\\]')
 
 def unescape(body: str) -> str:
     """The text between a pair of quotes, with `\\01`-style escapes decoded."""
-    if "\\" not in body:
-        return body
-    raw = _ESCAPE.sub(
+    return unescaped_bytes(body).decode(errors="replace") if "\\" in body else body
+
+
+def unescaped_bytes(body: str) -> bytes:
+    return _ESCAPE.sub(
         lambda found: b"\\" if found[1] == b"\\" else bytes([int(found[1], 16)]),
         body.encode(errors="replace"),
     )
-    return raw.decode(errors="replace")
 
 
 def spell(sigil: str, plain: str) -> str:

@@ -55,10 +55,10 @@ class Form:
 
     opcode: str
     type: Type
-    """The result's. For `extractvalue` from a named struct it is `OPAQUE`: ask `TypeTable.result`."""
+    """The result's, as far as this line tells. `TypeTable.result` knows members and pointees too."""
     operands: tuple[Value, ...]
     keywords: tuple[str, ...] = ()
-    """Flags, the predicate, the atomic operation, orderings: `fast`, `nsw`, `olt`."""
+    """In text order: `tail`, flags, the predicate, the atomic operation, its scope and orderings."""
     callee: Value | None = None
     callee_name: str = ""
     """The `@name` that a direct call calls."""
@@ -68,6 +68,14 @@ class Form:
     """Of `extractvalue` and `insertvalue`."""
     bundled: tuple[Value, ...] = ()
     """The values in a call's operand bundles."""
+    bundles: tuple[tuple[str, int], ...] = ()
+    """Each bundle's tag, and how many of those values it holds."""
+    alignment: int | None = None
+    result_attributes: tuple[str, ...] = ()
+    """A call's convention, and the attributes of its result."""
+    argument_attributes: tuple[tuple[str, ...], ...] = ()
+    attributes: tuple[str, ...] = ()
+    """Those after a call's arguments."""
     attachments: tuple[tuple[str, Value], ...] = ()
     mentions: tuple[str, ...] = ()
     memo: Memo = field(default_factory=dict, repr=False)
@@ -173,6 +181,7 @@ class Directive(TopLevel):
 class Parameter(NamedTuple):
     type: Type
     name: str | None
+    attributes: tuple[str, ...] = ()
 
 
 @dataclass(eq=False, slots=True)
@@ -183,8 +192,11 @@ class FunctionHeader(TopLevel):
     result: Type
     parameters: tuple[Parameter, ...]
     keywords: tuple[str, ...]
-    """Linkage, visibility and function attributes; a string attribute as `"key"="value"`."""
+    """What stands before the result: linkage, visibility, convention, the result's attributes."""
+    attributes: tuple[str, ...] = ()
+    """What follows the parameters, each whole: `#0`, `align 4`, `"key"="value"`."""
     attachments: tuple[tuple[str, Value], ...] = ()
+    is_variadic: bool = False
     recovered: bool = False
     """The line is broken, so the types are unknown and the parameters a guess."""
 
@@ -197,6 +209,11 @@ class GlobalVariable(TopLevel):
     address_space: int
     keywords: tuple[str, ...]
     initializer: Value | None
+    alignment: int | None = None
+    properties: tuple[str, ...] = ()
+    """The others after a comma, such as `section "x"`."""
+    attachments: tuple[tuple[str, Value], ...] = ()
+    attributes: tuple[str, ...] = ()
 
 
 @dataclass(eq=False, slots=True)

@@ -144,6 +144,14 @@ class Tokens:
             if not depth:
                 return
 
+    def since(self, first: int) -> str:
+        """The tokens taken since `first`, spaced as LLVM prints an attribute: `memory(argmem: read)`."""
+        taken = self.items[first : self.index]
+        return "".join(
+            item if before in ("", "(", "=") or item in ("(", ")", ",", "=", "*") else f" {item}"
+            for before, item in zip(["", *taken], taken, strict=False)
+        )
+
     def enter(self) -> None:
         """Call on going one level deeper, and lower `depth` on the way out."""
         self.depth += 1

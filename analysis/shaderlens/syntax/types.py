@@ -31,6 +31,7 @@ class Type:
     members: tuple["Type", ...] = ()
     """Of a struct; a function's parameters; a target type's type parameters."""
     address_space: int = 0
+    is_packed: bool = False
     target_name: str = ""
     target_numbers: tuple[int, ...] = ()
 
@@ -77,7 +78,7 @@ def array(length: int, element: Type) -> Type:
 
 def struct(members: tuple[Type, ...], packed: bool = False) -> Type:
     text = "{ " + ", ".join(member.text for member in members) + " }" if members else "{}"
-    return _intern(Type(TypeKind.STRUCT, f"<{text}>" if packed else text, members=members))
+    return _intern(Type(TypeKind.STRUCT, f"<{text}>" if packed else text, members=members, is_packed=packed))
 
 
 def named(name: str) -> Type:

@@ -43,6 +43,12 @@ class Value:
     """The names of a specialised node's elements."""
     slot: int = NO_SLOT
     """In a `Form`, local names and `!N` are blank: this says which of the statement's names goes here."""
+    keywords: tuple[str, ...] = ()
+    """An expression's flags and predicate, `distinct` on a node, the words and constraints of `asm`."""
+    element_type: Type | None = None
+    """What a `getelementptr` expression indexes; what a cast expression converts to."""
+    data: bytes = b""
+    """The bytes of `c"..."`, and of any other string that is not UTF-8."""
 
     def filled(self, names: tuple[str, ...]) -> "Value":
         if self.slot >= 0:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 
 from shaderlens.base.wording import listed, shortened
-from shaderlens.model.blocks import Block
 from shaderlens.model.enums import Dialect
+from shaderlens.model.flow.blocks import Block
 from shaderlens.model.function import Function
 from shaderlens.model.memo import once
 from shaderlens.model.module import Module

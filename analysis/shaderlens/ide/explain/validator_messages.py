@@ -7,7 +7,7 @@ from typing import NamedTuple
 from shaderlens.base.settings import Settings
 from shaderlens.base.wording import printable
 from shaderlens.ide import markdown
-from shaderlens.model.blocks import Block
+from shaderlens.model.flow.blocks import Block
 from shaderlens.model.function import Function
 from shaderlens.model.source import Source
 from shaderlens.rules.diagnose import Diagnostic, diagnose

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from shaderlens.model.blocks import Block
+from shaderlens.model.flow.blocks import Block
 from shaderlens.model.function import Function
 from shaderlens.model.module import Module
 from shaderlens.passes.flags.masks import module_flags

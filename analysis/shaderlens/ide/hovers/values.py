@@ -7,11 +7,10 @@ from shaderlens.ide.cursor import Cursor
 from shaderlens.ide.hovers import sections
 from shaderlens.model.debug_info import variable_names
 from shaderlens.model.function import Function
-from shaderlens.syntax import types
 from shaderlens.syntax.layout import layout
 from shaderlens.syntax.statements import Broken, FunctionHeader, Instruction, Statement
 from shaderlens.syntax.tokens import Role
-from shaderlens.syntax.types import OPAQUE, VOID, Type
+from shaderlens.syntax.types import OPAQUE, VOID
 
 
 @sections.add(10)
@@ -32,7 +31,7 @@ def local_value(cursor: Cursor) -> Iterator[str]:
 
 
 def _instruction(cursor: Cursor, function: Function, instruction: Instruction, name: str | None) -> str:
-    of = _result_type(cursor, instruction)
+    of = cursor.module.types.result(instruction.form)
     if of is VOID:
         return ""
     parts = [markdown.code(f"{name or instruction.opcode}" + ("" if of is OPAQUE else f": {of}"))]
@@ -42,17 +41,6 @@ def _instruction(cursor: Cursor, function: Function, instruction: Instruction, n
     if variables:
         parts.append("source variable " + ", ".join(map(markdown.code, variables[:4])))
     return ", ".join(parts)
-
-
-def _result_type(cursor: Cursor, instruction: Instruction) -> Type:
-    """In typed-pointer text, an address is shown with what it points to."""
-    form, table = instruction.form, cursor.module.types
-    if form.opcode == "getelementptr" and form.operands[0].type.element and form.type.lanes == 1:
-        pointee = table.pointee(form)
-        return OPAQUE if pointee is OPAQUE else types.pointer(pointee, form.operands[0].type.address_space)
-    if form.opcode == "alloca" and cursor.module.triple == "dxil-ms-dx":
-        return types.pointer(form.element_type)
-    return table.result(form)
 
 
 @sections.add(10)

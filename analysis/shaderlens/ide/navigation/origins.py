@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from shaderlens.base.cancel import checkpoint
 from shaderlens.base.lazy import lazy
 from shaderlens.ide.navigation.spellings import label_slots
+from shaderlens.model.flow.graph import FlowGraph
 from shaderlens.model.function import Function
-from shaderlens.passes.dominators import dominators_of
 from shaderlens.syntax.names import number_of
 from shaderlens.syntax.statements import Formed, Instruction, Label, LabelComment, Statement
 from shaderlens.syntax.types import LABEL, OPAQUE, VOID, Type, may_be
@@ -37,7 +37,6 @@ class Origins:
     def __init__(self, function: Function, prefer_first: bool = False) -> None:
         """`prefer_first` settles which of two equal numbers is the original, where nothing else does."""
         self._function = function
-        self._dominators: tuple[int, set[int]] = -1, set()
         self.statements = [statement for run in function.runs for statement in run.statements]
         self.unnamed = list(_unnamed(function, self.statements))
         targets = _numbered_targets(function)
@@ -62,13 +61,12 @@ class Origins:
         near = candidates[max(split - _MOST_CANDIDATES, 0) : split + _MOST_CANDIDATES]
         paste = self._paste_at.get(place)
         block = self._block_named(incoming, place) if incoming else self._block_at(place)
-        dominators = set() if is_label else self._dominators_of(block)
         return min(
             near,
             key=lambda one: (
                 not (is_label or incoming or one.place < place),
                 not may_be(one.type, of),
-                self._block_at(one.place) not in dominators,
+                is_label or not self._dominates(self._block_at(one.place), block),
                 one.paste != paste,
                 one.paste is not None,
                 one.place > place and not is_label,
@@ -94,18 +92,18 @@ class Origins:
         return self._block_at(found.place) if found else self._block_by_name.get(name, 0)
 
     @lazy
-    def _successors(self) -> list[list[int]]:
-        """As they were meant, which `Block.successors` is not while the numbers are off."""
+    def _flow(self) -> FlowGraph:
+        """As they were meant, which `Function.flow` is not while the numbers are off."""
         ends = (block.terminator for block in self._function.blocks)
-        return [
+        successors = [
             [self._block_named(end.names[slot], place) for slot in label_slots(end.form)] if end else []
             for end, place in zip(ends, self._block_places, strict=True)
         ]
+        return FlowGraph(successors)
 
-    def _dominators_of(self, block: int) -> set[int]:
-        if self._dominators[0] != block and self._successors:
-            self._dominators = block, set(dominators_of(block, self._successors))
-        return self._dominators[1]
+    def _dominates(self, above: int, block: int) -> bool:
+        """Where branches are missing, only the entry and the block itself are sure to."""
+        return above in (0, block) or self._flow.dominators.covers(above, block)
 
 
 def _unnamed(function: Function, statements: list[Statement]) -> Iterator[Unnamed]:

@@ -7,7 +7,8 @@ from math import prod
 from typing import NamedTuple
 
 from shaderlens.base.wording import lane_name
-from shaderlens.model.type_table import TypeTable, aligned
+from shaderlens.model.data_layout import aligned
+from shaderlens.model.type_table import TypeTable
 from shaderlens.passes.decode.fields import Field, Matrix
 from shaderlens.syntax.types import Type, TypeKind
 

@@ -4,17 +4,16 @@ A search goes backward from a use and carries the facts that must hold for contr
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import islice, pairwise
+from itertools import islice
 
 from shaderlens.base.lazy import lazy
-from shaderlens.model.blocks import Block
+from shaderlens.model.flow.blocks import Block
+from shaderlens.model.flow.search import NO_NODE
 from shaderlens.model.function import Function
-from shaderlens.passes.dominators import dominators_of
 from shaderlens.passes.lanes.facts import Fact, Facts, can_hold, consequences, equal
 from shaderlens.syntax.statements import Instruction, Statement
 
 _MOST_FACTS, _MOST_DOMINATORS = 96, 256
-_MOST_BLOCKS_VISITED = 40_000
 
 
 class Guards:
@@ -22,9 +21,6 @@ class Guards:
         self._function = function
         self._facts: dict[Block, Facts] = {}
         self._edge_facts: dict[tuple[Block, Block], list[Fact]] = {}
-        self._nearest_dominator: dict[Block, Block] = {}
-        self._depths: dict[Block, int] = {}
-        self._visited = 0
 
     @lazy
     def _block_of(self) -> dict[Statement | None, Block]:
@@ -54,13 +50,13 @@ class Guards:
             return Facts()
         if source.index and not source.predecessors:
             return None
-        depth = self._depth(target) or 0
+        dominators = self._function.flow.dominators
         kept, new = [], [*self._facts_in(source), *self._on_edge(source, target)]
         for fact in facts:
             producer = self._function.producer(fact.value)
             home = self._block_of.get(producer)
             # A value from this block or a later one had, on the way in, its value of an earlier turn.
-            if home is None or self._depths.get(home, depth) < depth:
+            if home is None or (home is not target and dominators.covers(home.index, target.index)):
                 kept.append(fact)
             elif producer and home is target and producer.opcode == "phi":
                 # Compilers turn an early exit into a flag that is chosen together with the value.
@@ -74,25 +70,17 @@ class Guards:
         values = {fact.value for fact in facts - known}
         return facts if all(can_hold(value, facts, self._function) for value in values) else None
 
-    def _depth(self, block: Block) -> int | None:
-        """In the dominator tree. None once the searches have cost too much."""
-        blocks = self._function.blocks
-        if block not in self._depths and self._visited < _MOST_BLOCKS_VISITED:
-            self._visited += len(blocks)
-            chain = [blocks[index] for index in dominators_of(block.index, [b.successors for b in blocks])]
-            self._nearest_dominator.update(pairwise(chain))
-            self._depths.update((each, depth) for depth, each in enumerate(reversed(chain)))
-        return self._depths.get(block)
-
     def _facts_in(self, block: Block) -> Facts:
         """From the branches that every path to the block has taken."""
         if block not in self._facts:
             facts: list[Fact] = []
-            later = block
-            for _ in range(min(self._depth(block) or 1, _MOST_DOMINATORS)):
+            later, nearest = block, self._function.flow.dominators.parents
+            for _ in range(_MOST_DOMINATORS):
                 if len(later.predecessors) == 1 and len(facts) < _MOST_FACTS:
                     facts += self._on_edge(self._function.blocks[later.predecessors[0]], later)
-                later = self._nearest_dominator.get(later, later)
+                if nearest[later.index] == NO_NODE:
+                    break
+                later = self._function.blocks[nearest[later.index]]
             self._facts[block] = Facts(facts)
         return self._facts[block]
 

@@ -5,13 +5,13 @@ order never needs more slots than there are values live at once.
 """
 
 from shaderlens.base.cancel import checkpoint
+from shaderlens.model.flow.search import NO_NODE
 from shaderlens.model.function import Function
 from shaderlens.model.memo import memoized
 from shaderlens.model.type_table import TypeTable
 from shaderlens.passes.pressure.bitsets import count, without
 from shaderlens.passes.pressure.curve import pressure_of
 from shaderlens.passes.pressure.liveness import Liveness, liveness
-from shaderlens.passes.pressure.loops import NO_NODE
 from shaderlens.passes.pressure.pools import Pools
 
 _Taken = dict[str, int]
@@ -39,7 +39,7 @@ class _Allocator:
 
     def _taken_at_start(self, index: int) -> _Taken:
         """From the values that die on the way here or from those that survive, whichever are fewer."""
-        live, parent = self._live, self._live.nest.parents[index]
+        live, parent = self._live, self._live.flow.search.parents[index]
         surviving = live.live_in[index]
         if parent != NO_NODE and count(dead := without(live.live_out[parent], surviving)) < count(surviving):
             taken = self._taken_at_end[parent].copy()
@@ -62,7 +62,7 @@ def allocated_variables(function: Function, types: TypeTable) -> dict[str, str]:
     """Each value's variable, in text order. Parameters, and results that nothing uses, have none."""
     live, pools = liveness(function), pressure_of(function, types).pools
     allocator = _Allocator(live, pools)
-    for index in live.nest.order:
+    for index in live.flow.full_order:
         checkpoint()
         allocator.allocate(index)
     return {name: f"{slot[0]}{slot[1]}" for name in pools if (slot := allocator.slots.get(name))}

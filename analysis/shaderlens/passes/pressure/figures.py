@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from shaderlens.model.data_layout import DataLayout
 from shaderlens.model.function import Function
 from shaderlens.model.module import Module
 from shaderlens.passes.pressure.curve import pressure_of
 from shaderlens.passes.pressure.memory import groupshared_bytes, local_array_bytes, payload_bytes
 from shaderlens.passes.pressure.mix import instruction_mix
-from shaderlens.passes.pressure.sizes import DataLayout
 
 
 def _function_figures(function: Function, module: Module, layout: DataLayout) -> dict[str, int]:
@@ -27,7 +27,7 @@ def figures(module: Module, functions: Sequence[Function] = ()) -> dict[str, dic
 
     A pool that is absent has 0 slots. Functions that share a title, as overloads do, have their full names.
     """
-    layout = DataLayout(module)
+    layout = module.data_layout
     taken = Counter(["module", *(function.title for function in module.functions)])
     found = {"module": {"groupshared bytes": groupshared_bytes(module, layout)}}
     for function in functions or module.functions:

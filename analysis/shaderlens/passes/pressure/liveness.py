@@ -5,10 +5,11 @@ from heapq import heappop, heappush
 from itertools import chain
 
 from shaderlens.base.cancel import checkpoint
+from shaderlens.model.flow.graph import FlowGraph
+from shaderlens.model.flow.search import NO_NODE
 from shaderlens.model.function import Function
 from shaderlens.model.memo import once
 from shaderlens.passes.pressure.bitsets import Bits, below, bits_of, has, members, union, without
-from shaderlens.passes.pressure.loops import NO_NODE, nest_of
 from shaderlens.passes.pressure.segments import SegmentGraph, segment_graph
 
 
@@ -17,13 +18,13 @@ class Liveness:
 
     def __init__(self, graph: SegmentGraph) -> None:
         self.graph = graph
-        self.nest = nest_of(graph.successors)
+        self.flow = FlowGraph(graph.successors)
         segments = graph.segments
         crossing = set(chain(*(segment.exposed for segment in segments), *graph.phi_reads.values()))
         self._exported = [crossing & segment.defined for segment in segments]
         self.names = list(crossing.difference(*self._exported))
         self._defined_before = [0] * len(segments)
-        for index in self.nest.order:
+        for index in self.flow.full_order:
             self._defined_before[index] = len(self.names)
             self.names += self._exported[index]
         self.numbers = {name: number for number, name in enumerate(self.names)}
@@ -36,7 +37,7 @@ class Liveness:
         self._solve()
 
     def _solve(self) -> None:
-        postorder = self.nest.order[::-1]
+        postorder = self.flow.full_order[::-1]
         for index in postorder:
             self._update(index)
         self._spread_through_loops()
@@ -48,7 +49,7 @@ class Liveness:
             queued.remove(index)
             before = self.live_in[index]
             if self._update(index) != before:
-                for predecessor in set(self.nest.predecessors[index]) - queued:
+                for predecessor in set(self.flow.predecessors[index]) - queued:
                     queued.add(predecessor)
                     heappush(pending, ranks[predecessor])
 
@@ -68,8 +69,8 @@ class Liveness:
         Plain iteration would find this too, but with a sweep for each level of nesting.
         """
         throughout: dict[int, Bits] = {}
-        for index in self.nest.order:
-            header = self.nest.headers[index]
+        for index in self.flow.full_order:
+            header = self.flow.loops.around[index]
             if header != NO_NODE:
                 if header not in throughout:
                     throughout[header] = below(self.live_in[header], self._defined_before[header])

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
+from shaderlens.model.data_layout import DataLayout
 from shaderlens.model.entry_properties import AMPLIFICATION_PAYLOAD, MESH_PAYLOAD, RAY_PAYLOAD, entry_property
 from shaderlens.model.function import Function
+from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
 from shaderlens.model.operations import operation_of
-from shaderlens.passes.pressure.sizes import DataLayout, fold_type, repeated
+from shaderlens.model.type_table import TypeFold, TypeTable, repeated
 from shaderlens.syntax.statements import GlobalVariable
 from shaderlens.syntax.types import TypeKind
 
@@ -20,6 +22,11 @@ def groupshared_bytes(module: Module, layout: DataLayout) -> int:
     return sum(layout.size_of(v.type) for v in variables if v.address_space == _GROUPSHARED)
 
 
+@memoized
+def _holds_array(types: TypeTable) -> TypeFold[bool]:
+    return TypeFold(types, lambda _: False, lambda of, _, parts: of.kind is TypeKind.ARRAY or any(parts))
+
+
 def local_array_bytes(function: Function, module: Module, layout: DataLayout) -> int:
     """Allocas that hold an array. Other allocas become registers once the compiler optimises."""
     total = 0
@@ -28,13 +35,7 @@ def local_array_bytes(function: Function, module: Module, layout: DataLayout) ->
             if form.opcode != "alloca" or form.element_type is None:
                 continue
             count = (form.operands[0].unsigned or 1) if form.operands else 1
-            holds_array = fold_type(
-                form.element_type,
-                module.types,
-                lambda _: False,
-                lambda of, _, parts: of.kind is TypeKind.ARRAY or any(parts),
-            )
-            if holds_array or count > 1:
+            if _holds_array(module.types)(form.element_type) or count > 1:
                 total += len(group) * repeated(count, layout.size_of(form.element_type))
     return total
 

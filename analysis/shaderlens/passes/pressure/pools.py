@@ -6,8 +6,7 @@ from typing import NamedTuple
 from shaderlens.model.intrinsics import intrinsic_name
 from shaderlens.model.memo import memoized
 from shaderlens.model.operations import operation_of
-from shaderlens.model.type_table import TypeTable
-from shaderlens.passes.pressure.sizes import fold_type, repeated
+from shaderlens.model.type_table import TypeFold, TypeTable, repeated
 from shaderlens.syntax.statements import Form
 from shaderlens.syntax.types import I32, I64, Type, TypeKind
 
@@ -50,7 +49,12 @@ Pools = dict[str, Pool | None]
 
 def lanes_of(of: Type, types: TypeTable) -> int:
     """Handles and pointers fill none."""
-    return fold_type(of, types, _leaf_lanes, lambda _, repeat, parts: repeated(repeat, sum(parts)))
+    return _lane_counts(types)(of)
+
+
+@memoized
+def _lane_counts(types: TypeTable) -> TypeFold[int]:
+    return TypeFold(types, _leaf_lanes, lambda _, repeat, parts: repeated(repeat, sum(parts)))
 
 
 def _leaf_lanes(of: Type) -> int:

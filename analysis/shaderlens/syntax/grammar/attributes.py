@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from shaderlens.syntax import keywords
 from shaderlens.syntax.grammar.types import parse_type, starts_type
-from shaderlens.syntax.grammar.values import parse_value, starts_value
+from shaderlens.syntax.grammar.values import parse_value, starts_value, typed_value
 from shaderlens.syntax.tokens import ParseError, Role, Tokens, is_word
 from shaderlens.syntax.types import Type
 from shaderlens.syntax.values import Value
@@ -17,12 +17,15 @@ T = TypeVar("T")
 
 
 def parse_attribute(tokens: Tokens) -> str:
-    token = tokens.peek()
+    """With its arguments, as in `align 4`."""
+    first, token = tokens.index, tokens.peek()
     if token[:1] == "#":
         return tokens.symbol(Role.ATTRIBUTES)
     if token[:1] == '"':
-        key = tokens.string()
-        return f'"{key}"="{tokens.string()}"' if tokens.accept("=") else f'"{key}"'
+        tokens.string()
+        if tokens.accept("="):
+            tokens.string()
+        return tokens.since(first)
     tokens.take()
     if token in keywords.TYPED_ATTRIBUTES and tokens.accept("("):
         parse_type(tokens)
@@ -31,7 +34,11 @@ def parse_attribute(tokens: Tokens) -> str:
         tokens.skip_parentheses()
     elif tokens.accept("=") or token in ("align", "cc"):
         tokens.number()
-    return token
+    elif token in ("section", "partition", "code_model", "gc"):
+        tokens.string()
+    elif token in ("prefix", "prologue", "personality"):
+        typed_value(tokens)
+    return token if tokens.index == first + 1 else tokens.since(first)
 
 
 def is_open_attribute(token: str) -> bool:
@@ -47,11 +54,11 @@ def attributes_then_type(tokens: Tokens) -> tuple[tuple[str, ...], Type]:
     return _attributes_then(tokens, starts_type, parse_type)
 
 
-def attributes_then_value(tokens: Tokens, of: Type) -> Value:
+def attributes_then_value(tokens: Tokens, of: Type) -> tuple[tuple[str, ...], Value]:
     def starts(token: str) -> bool:
         return starts_type(token) if of.text == "metadata" else starts_value(token) and token[:1] != '"'
 
-    return _attributes_then(tokens, starts, lambda tokens: parse_value(tokens, of))[1]
+    return _attributes_then(tokens, starts, lambda tokens: parse_value(tokens, of))
 
 
 def _attributes_then(
@@ -71,11 +78,13 @@ def _attributes_then(
         raise
 
 
-def call_site_attributes(tokens: Tokens) -> None:
+def call_site_attributes(tokens: Tokens) -> tuple[str, ...]:
     """Only known words: after a call, any other word may as well be a broken next statement."""
+    words = []
     while (
         (token := tokens.peek()) in keywords.FUNCTION_ATTRIBUTES
         or is_attribute_group(token)
         or (token[:1] == '"' and token[-1] != ":")
     ):
-        parse_attribute(tokens)
+        words.append(parse_attribute(tokens))
+    return tuple(words)

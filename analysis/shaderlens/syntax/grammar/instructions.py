@@ -14,14 +14,14 @@ from shaderlens.syntax.values import Value, ValueKind
 
 
 def parse_form(tokens: Tokens) -> Form:
-    tokens.take_all(keywords.TAIL_MARKERS)
+    tail = tokens.take_all(keywords.TAIL_MARKERS)
     opcode = tokens.peek()
     parse = _debug_record if opcode.startswith("#dbg_") else _PARSERS.get(opcode)
     if parse is None:
         tokens.fail("SyntaxExpectedInstruction", "an instruction")
     tokens.keyword = tokens.index
     tokens.index += 1
-    form = Form(opcode, VOID, (), tokens.take_all(keywords.INSTRUCTION_FLAGS))
+    form = Form(opcode, VOID, (), tail + tokens.take_all(keywords.INSTRUCTION_FLAGS))
     parse(tokens, form)
     while tokens.accept(","):
         if not starts_attachment(tokens.peek()):
@@ -57,16 +57,15 @@ def _more_operands(tokens: Tokens) -> bool:
     return tokens.peek() == "," and not starts_attachment(tokens.peek(1)) and tokens.accept(",")
 
 
-def _alignment(tokens: Tokens) -> None:
+def _alignment(tokens: Tokens, form: Form) -> None:
     if _more_operands(tokens):
         tokens.expect("align")
-        tokens.number()
+        form.alignment = tokens.number()
 
 
 def _ordering(tokens: Tokens, form: Form) -> None:
-    if tokens.accept("syncscope"):
-        tokens.skip_parentheses()
-    tokens.accept("singlethread")
+    if tokens.peek() in ("syncscope", "singlethread"):
+        form.keywords += (attributes.parse_attribute(tokens),)
     if tokens.peek() not in keywords.ORDERINGS:
         tokens.fail("SyntaxExpectedToken", "an ordering such as seq_cst")
     form.keywords += tokens.take_all(keywords.ORDERINGS)
@@ -138,7 +137,7 @@ def _alloca(tokens: Tokens, form: Form) -> None:
     form.element_type, space = parse_type(tokens), 0
     while _more_operands(tokens):
         if tokens.accept("align"):
-            tokens.number()
+            form.alignment = tokens.number()
         elif tokens.peek() == "addrspace":
             space = address_space(tokens)
         else:
@@ -153,7 +152,7 @@ def _memory_access(tokens: Tokens, form: Form) -> None:
     form.operands = _operands(tokens, 1 if form.opcode == "load" else 2)
     if "atomic" in form.keywords:
         _ordering(tokens, form)
-    _alignment(tokens)
+    _alignment(tokens, form)
 
 
 def _atomic(tokens: Tokens, form: Form) -> None:
@@ -166,7 +165,7 @@ def _atomic(tokens: Tokens, form: Form) -> None:
         form.keywords += (tokens.take(),)
         _fixed(2, 1, tokens, form)
     _ordering(tokens, form)
-    _alignment(tokens)
+    _alignment(tokens, form)
 
 
 def _element_pointer(tokens: Tokens, form: Form) -> None:
@@ -180,23 +179,26 @@ def _element_pointer(tokens: Tokens, form: Form) -> None:
     form.type = _like(widest, types.pointer(None, operands[0].type.scalar.address_space))
 
 
-def _argument(tokens: Tokens) -> Value | None:
+def _argument(form: Form, tokens: Tokens) -> tuple[tuple[str, ...], Value] | None:
     if tokens.accept("..."):
+        form.keywords += ("...",)
         return None
     first = tokens.index
-    value = attributes.attributes_then_value(tokens, parse_type(tokens))
+    argument = attributes.attributes_then_value(tokens, parse_type(tokens))
     tokens.operands.append((first, tokens.index - 1))
-    return value
+    return argument
 
 
-def _bundle(tokens: Tokens) -> tuple[Value, ...]:
-    tokens.string()
+def _bundle(form: Form, tokens: Tokens) -> None:
+    tag = tokens.string()
     tokens.expect("(")
-    return comma_list(tokens, typed_value, ")")
+    values = comma_list(tokens, typed_value, ")")
+    form.bundles += ((tag, len(values)),)
+    form.bundled += values
 
 
 def _call(tokens: Tokens, form: Form) -> None:
-    _, form.type = attributes.attributes_then_type(tokens)
+    form.result_attributes, form.type = attributes.attributes_then_type(tokens)
     signature = form.type.element if form.type.kind is TypeKind.POINTER else form.type
     if signature and signature.kind is TypeKind.FUNCTION and signature.element:
         form.element_type, form.type = signature, signature.element
@@ -205,14 +207,15 @@ def _call(tokens: Tokens, form: Form) -> None:
     form.callee = parse_value(tokens, PTR)
     form.callee_name = form.callee.text if form.callee.kind is ValueKind.GLOBAL else ""
     tokens.expect("(")
-    form.operands = tuple(filter(None, comma_list(tokens, _argument, ")")))
-    attributes.call_site_attributes(tokens)
+    if arguments := [*filter(None, comma_list(tokens, partial(_argument, form), ")"))]:
+        form.argument_attributes, form.operands = zip(*arguments, strict=True)
+    form.attributes = attributes.call_site_attributes(tokens)
     if tokens.accept("["):
-        form.bundled = tuple(value for bundle in comma_list(tokens, _bundle, "]") for value in bundle)
+        comma_list(tokens, partial(_bundle, form), "]")
     if form.opcode != "call":
         tokens.expect("to")
         form.operands += (_label(tokens),)
-        form.operands += _unwind(tokens) if form.opcode == "invoke" else _label_list(tokens)
+        form.operands += _unwind(tokens, form) if form.opcode == "invoke" else _label_list(tokens)
 
 
 def _label_list(tokens: Tokens) -> tuple[Value, ...]:
@@ -220,10 +223,11 @@ def _label_list(tokens: Tokens) -> tuple[Value, ...]:
     return comma_list(tokens, _label, "]")
 
 
-def _unwind(tokens: Tokens) -> tuple[Value, ...]:
+def _unwind(tokens: Tokens, form: Form) -> tuple[Value, ...]:
     tokens.expect("unwind")
     if tokens.accept("to"):
         tokens.expect("caller")
+        form.keywords += ("caller",)
         return ()
     return (_label(tokens),)
 
@@ -262,9 +266,10 @@ def _indirect_branch(tokens: Tokens, form: Form) -> None:
 
 def _landing_pad(tokens: Tokens, form: Form) -> None:
     form.type = parse_type(tokens)
-    tokens.accept("cleanup")
-    while tokens.accept("catch") or tokens.accept("filter"):
-        form.operands += (_operand(tokens),)
+    while tokens.peek() in ("cleanup", "catch", "filter"):
+        form.keywords += (tokens.take(),)
+        if form.keywords[-1] != "cleanup":
+            form.operands += (_operand(tokens),)
 
 
 def _funclet(tokens: Tokens, form: Form) -> None:
@@ -275,9 +280,9 @@ def _funclet(tokens: Tokens, form: Form) -> None:
         tokens.expect("to")
         form.operands += (_label(tokens),)
     elif form.opcode == "cleanupret":
-        form.operands += _unwind(tokens)
+        form.operands += _unwind(tokens, form)
     elif form.opcode == "catchswitch":
-        form.operands += _label_list(tokens) + _unwind(tokens)
+        form.operands += _label_list(tokens) + _unwind(tokens, form)
     else:
         tokens.expect("[")
         form.operands += comma_list(tokens, _operand, "]")

@@ -102,7 +102,8 @@ def _attribute_group(tokens: Tokens) -> Statement:
 
 
 def _directive(tokens: Tokens) -> Statement:
-    keyword, value = tokens.take(), ""
+    keyword = tokens.take()
+    first = tokens.index
     if keyword == "target":
         if tokens.peek() not in ("triple", "datalayout"):
             tokens.fail("SyntaxExpectedToken", "'triple' or 'datalayout'")
@@ -113,22 +114,23 @@ def _directive(tokens: Tokens) -> Statement:
         tokens.expect(",")
         tokens.expect("{")
         comma_list(tokens, Tokens.number, "}")
-        return Directive("", 0, None, (), (), "uselistorder", "")
+        return Directive("", 0, None, (), (), keyword, tokens.since(first))
     tokens.expect("asm" if keyword == "module" else "=")
+    first = tokens.index
     if keyword == "deplibs":
         tokens.expect("[")
         comma_list(tokens, Tokens.string, "]")
     elif keyword[0] == "$":
         tokens.expect("comdat")
-        keyword, value = "comdat", tokens.take()
+        tokens.take()
     elif keyword[0] == "^":
-        keyword, value = "summary", tokens.take()
+        tokens.take()
         if tokens.peek().isdecimal():
             tokens.take()
         tokens.skip_parentheses()
     else:
-        value = unescape(tokens.string())
-    return Directive("", 0, None, (), (), keyword, value)
+        return Directive("", 0, None, (), (), keyword, unescape(tokens.string()))
+    return Directive("", 0, None, (), (), keyword, tokens.since(first))
 
 
 def _global_variable(tokens: Tokens) -> Statement:
@@ -149,29 +151,31 @@ def _global_variable(tokens: Tokens) -> Statement:
         initializer = typed_value(tokens) if has_own_type else parse_value(tokens, of)
     elif "external" not in words and "extern_weak" not in words:
         initializer = parse_value(tokens, of)
+    variable = GlobalVariable("", 0, name, (), (), of, space, tuple(words), initializer)
     while tokens.accept(","):
         if starts_attachment(tokens.peek()):
-            parse_attachment(tokens)
+            variable.attachments += (parse_attachment(tokens),)
+        elif tokens.accept("align"):
+            variable.alignment = tokens.number()
         elif not is_word(tokens.peek()):
             tokens.fail("SyntaxExpectedToken", "a property such as 'align'")
-        elif attributes.parse_attribute(tokens) in ("section", "partition", "code_model"):
-            tokens.string()
-    attributes.call_site_attributes(tokens)
-    return GlobalVariable(
-        "", 0, name, tuple(tokens.names), tuple(tokens.mentions), of, space, tuple(words), initializer
-    )
+        else:
+            variable.properties += (attributes.parse_attribute(tokens),)
+    variable.attributes = attributes.call_site_attributes(tokens)
+    variable.names, variable.mentioned = tuple(tokens.names), tuple(tokens.mentions)
+    return variable
 
 
 def _parameter(tokens: Tokens) -> Parameter | None:
     if tokens.accept("..."):
         return None
     first = tokens.index
-    of = parse_type(tokens)
+    of, words = parse_type(tokens), []
     while attributes.is_open_attribute(tokens.peek()) and tokens.peek() not in types.KEYWORD_TYPES:
-        attributes.parse_attribute(tokens)
+        words.append(attributes.parse_attribute(tokens))
     name = tokens.symbol(Role.VALUE, defines=True) if tokens.peek()[:1] == "%" else None
     tokens.operands.append((first, tokens.index - 1))
-    return Parameter(of, name)
+    return Parameter(of, name, tuple(words))
 
 
 def _attachments(tokens: Tokens) -> list[tuple[str, Value]]:
@@ -189,16 +193,16 @@ def _function_header(tokens: Tokens) -> Statement:
         tokens.fail("SyntaxExpectedValue", "a function name such as @main")
     name = tokens.symbol(Role.GLOBAL, defines=True)
     tokens.expect("(")
-    parameters = tuple(filter(None, comma_list(tokens, _parameter, ")")))
-    words = [*linkage, *_function_attributes(tokens, is_definition)]
+    written = comma_list(tokens, _parameter, ")")
+    words = _function_attributes(tokens, is_definition)
     if is_definition:
         attachments += _attachments(tokens)
         tokens.expect("{")
     elif starts_attachment(tokens.peek()) and not tokens.starts_line(tokens.index):  # As DXC prints them.
         attachments += _attachments(tokens)
     return FunctionHeader(
-        "", 0, name, tuple(tokens.names), tuple(tokens.mentions),
-        is_definition, result, parameters, tuple(words), tuple(attachments),
+        "", 0, name, tuple(tokens.names), tuple(tokens.mentions), is_definition, result,
+        tuple(filter(None, written)), linkage, tuple(words), tuple(attachments), None in written,
     )  # fmt: skip
 
 
@@ -210,8 +214,4 @@ def _function_attributes(tokens: Tokens, is_definition: bool) -> list[str]:
         if token[-1] == ":" or (unknown and not is_definition and tokens.starts_line(tokens.index)):
             break
         words.append(attributes.parse_attribute(tokens))
-        if token in ("section", "partition", "gc"):
-            tokens.string()
-        elif token in ("prefix", "prologue", "personality"):
-            typed_value(tokens)
     return words

@@ -4,7 +4,7 @@ import re
 
 from shaderlens.syntax import keywords
 from shaderlens.syntax.grammar.types import comma_list, parse_type, starts_type
-from shaderlens.syntax.names import unescape
+from shaderlens.syntax.names import unescape, unescaped_bytes
 from shaderlens.syntax.tokens import Role, Tokens, is_word
 from shaderlens.syntax.types import I1, I64, LABEL, METADATA, PTR, Type
 from shaderlens.syntax.values import NESTED_SLOT, NO_SLOT, Value, ValueKind
@@ -59,70 +59,72 @@ def _reference(tokens: Tokens, of: Type, kind: ValueKind, role: Role) -> Value:
     return Value(of, kind, "", slot=len(tokens.names) - 1) if tokens.blank_names else Value(of, kind, name)
 
 
-def _holding(
-    of: Type, kind: ValueKind, text: str, elements: tuple[Value, ...], fields: tuple[str, ...] = ()
-) -> Value:
+def _holding(of: Type, kind: ValueKind, text: str, elements: tuple[Value, ...]) -> Value:
     slot = NESTED_SLOT if any(element.slot != NO_SLOT for element in elements) else NO_SLOT
-    return Value(of, kind, text, elements, fields, slot)
+    return Value(of, kind, text, elements, slot=slot)
+
+
+def _string(of: Type, kind: ValueKind, body: str) -> Value:
+    text = unescape(body)
+    keeps_bytes = kind is ValueKind.BYTES or "\ufffd" in text
+    return Value(of, kind, text, data=unescaped_bytes(body) if keeps_bytes else b"")
 
 
 def _compound_constant(tokens: Tokens, of: Type) -> Value:
     token = tokens.peek()
     if token in _CLOSERS:
         tokens.index += 1
-        packed = token == "<" and _opens_packed_struct(tokens, of)
+        packed = token == "<" and of.element is None and tokens.accept("{")
         elements = comma_list(tokens, typed_value, "}" if packed else _CLOSERS[token])
         if packed:
             tokens.expect(">")
-        return _holding(of, ValueKind.AGGREGATE, "", elements)
+        return _holding(of, ValueKind.AGGREGATE, token + "{" * packed, elements)
     if token.startswith('c"') and token.endswith('"'):
-        return Value(of, ValueKind.BYTES, unescape(tokens.take()[2:-1]))
+        return _string(of, ValueKind.BYTES, tokens.take()[2:-1])
     if token not in keywords.VALUE_WORDS:
         tokens.fail("SyntaxExpectedValue", f"a value of type {of.text[:60]}")
     tokens.index += 1
     if token == "asm":
-        tokens.take_all(_ASM_WORDS)
-        text = tokens.string()
+        words, text = tokens.take_all(_ASM_WORDS), tokens.string()
         tokens.expect(",")
-        tokens.string()
-        return Value(of, ValueKind.ASM, text)
+        return Value(of, ValueKind.ASM, text, keywords=(*words, tokens.string()))
     if token == "blockaddress":
         tokens.expect("(")
-        parse_value(tokens, PTR)
+        function = parse_value(tokens, PTR)
         tokens.expect(",")
-        tokens.take()  # The label may belong to another function, so it is no use of ours.
+        label = tokens.take()  # It may belong to another function, so it is no use of ours.
         tokens.expect(")")
-        return Value(of, ValueKind.EXPRESSION, token)
+        return Value(of, ValueKind.EXPRESSION, token, (function,), keywords=(label,))
     tokens.enter()
     if token in ("dso_local_equivalent", "no_cfi"):
-        operands = [parse_value(tokens, PTR)]
+        value = _holding(of, ValueKind.EXPRESSION, token, (parse_value(tokens, PTR),))
     else:
-        operands = _expression_operands(tokens, token)
+        value = _expression(tokens, of, token)
     tokens.depth -= 1
-    return _holding(of, ValueKind.SPLAT if token == "splat" else ValueKind.EXPRESSION, token, tuple(operands))
+    return value
 
 
-def _opens_packed_struct(tokens: Tokens, of: Type) -> bool:
-    return of.element is None and tokens.accept("{")
-
-
-def _expression_operands(tokens: Tokens, opcode: str) -> list[Value]:
-    tokens.take_all(_EXPRESSION_WORDS)
+def _expression(tokens: Tokens, of: Type, opcode: str) -> Value:
+    words, named_type, first = tokens.take_all(_EXPRESSION_WORDS), None, tokens.index
     if tokens.accept("inrange"):
         tokens.skip_parentheses()
+        words += (tokens.since(first),)
     tokens.expect("(")
     if opcode == "getelementptr":
-        parse_type(tokens)
+        named_type = parse_type(tokens)
         tokens.expect(",")
     operands = [typed_value(tokens)]
     while tokens.accept(","):
-        tokens.accept("inrange")
+        if tokens.accept("inrange"):
+            words += (f"inrange {len(operands)}",)
         operands.append(parse_value(tokens, I64) if tokens.peek().isdecimal() else typed_value(tokens))
     if opcode in keywords.CASTS:
         tokens.expect("to")
-        parse_type(tokens)
+        named_type = parse_type(tokens)
     tokens.expect(")")
-    return operands
+    value = _holding(of, ValueKind.SPLAT if opcode == "splat" else ValueKind.EXPRESSION, opcode, (*operands,))
+    value.keywords, value.element_type = words, named_type
+    return value
 
 
 def _metadata_operand(tokens: Tokens) -> Value:
@@ -139,7 +141,7 @@ def parse_metadata(tokens: Tokens) -> Value:
         if token[1:].isdecimal():
             return _reference(tokens, METADATA, ValueKind.REFERENCE, Role.METADATA)
         if token[1:2] == '"' and token[-1] == '"':
-            return Value(METADATA, ValueKind.STRING, unescape(tokens.take()[2:-1]))
+            return _string(METADATA, ValueKind.STRING, tokens.take()[2:-1])
         return parse_node(tokens)
     if not starts_type(token) or token == "metadata":
         tokens.fail("SyntaxExpectedValue", "metadata or a typed constant")
@@ -148,7 +150,7 @@ def parse_metadata(tokens: Tokens) -> Value:
 
 def parse_node(tokens: Tokens, record_elements: bool = False) -> Value:
     """`!{...}` or `!DILocation(...)`."""
-    tokens.accept("distinct")
+    is_distinct = tokens.accept("distinct")
     token = tokens.peek()
     is_tuple = token == "!" and tokens.peek(1) == "{"
     if not is_tuple and not (token[:1] == "!" and token[1:2].isalpha() and tokens.peek(1) == "("):
@@ -164,14 +166,16 @@ def parse_node(tokens: Tokens, record_elements: bool = False) -> Value:
         return name, value
 
     pairs = comma_list(tokens, element, "}" if is_tuple else ")")
-    fields = () if is_tuple else tuple(name for name, _ in pairs)
-    return _holding(METADATA, ValueKind.NODE, token[1:], tuple(value for _, value in pairs), fields)
+    node = _holding(METADATA, ValueKind.NODE, token[1:], tuple(value for _, value in pairs))
+    node.fields = () if is_tuple else tuple(name for name, _ in pairs)
+    node.keywords = ("distinct",) * is_distinct
+    return node
 
 
 def _field_value(tokens: Tokens) -> Value:
     token = tokens.peek()
     if token[:1] == '"':
-        return Value(METADATA, ValueKind.STRING, unescape(tokens.string()))
+        return _string(METADATA, ValueKind.STRING, tokens.string())
     if token in ("true", "false"):
         return parse_value(tokens, I1)
     if tokens.accept("{"):

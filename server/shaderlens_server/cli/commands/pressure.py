@@ -20,7 +20,6 @@ from shaderlens.passes.pressure.figures import figures
 from shaderlens.passes.pressure.memory import groupshared_bytes, local_array_bytes, payload_bytes
 from shaderlens.passes.pressure.mix import instruction_mix
 from shaderlens.passes.pressure.pools import POOL_SLOTS
-from shaderlens.passes.pressure.sizes import DataLayout
 from shaderlens_server.cli.choices import chosen_functions
 from shaderlens_server.cli.console import CLEAN, table
 from shaderlens_server.cli.files import load
@@ -58,7 +57,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _report(module: Module, functions: list[Function], budget: int) -> Iterator[str]:
-    layout = DataLayout(module)
+    layout = module.data_layout
     width = min(max(shutil.get_terminal_size().columns - _MARGIN, _NARROWEST), _WIDEST)
     for function in functions:
         yield headline(module, function, budget)

@@ -10,7 +10,6 @@ from shaderlens.ide.navigation.completion.item import Completion
 from shaderlens.ide.navigation.completion.place import Place
 from shaderlens.ide.navigation.kinds import Kind
 from shaderlens.model.function import Function
-from shaderlens.passes.dominators import dominators_of
 from shaderlens.syntax.statements import Instruction, Statement
 from shaderlens.syntax.types import Type, may_be
 
@@ -37,7 +36,7 @@ def _in_scope(cursor: Cursor, function: Function, place: Place) -> Iterator[Inst
         return
     own = blocks[index].instructions
     yield from reversed(own[: bisect_left(own, line, key=line_of)])
-    for dominator in dominators_of(index, [block.successors for block in blocks])[1:]:
+    for dominator in function.flow.dominators.chain(index)[1:] or range(min(index, 1)):
         yield from reversed(blocks[dominator].instructions)
 
 

@@ -8,7 +8,6 @@ from shaderlens.model.module import Module
 from shaderlens.model.symbols import Symbols
 from shaderlens.passes.callgraph import call_graph
 from shaderlens.passes.flags.widths import GROUP_SHARED
-from shaderlens.passes.pressure.sizes import DataLayout
 from shaderlens.rules.rule import Rule
 from shaderlens.rules.validator.dispatch import on_module, on_opcode
 from shaderlens.rules.validator.examples import validator_rule
@@ -92,7 +91,7 @@ def shared_memory(module: Module, targets: Targets) -> Findings:
     if not variables:
         return
     bits, names = {name: 1 << number for number, name in enumerate(variables)}, list(variables)
-    sizes = [*map(DataLayout(module).size_of, (variable.type for variable in variables.values()))]
+    sizes = [*map(module.data_layout.size_of, (variable.type for variable in variables.values()))]
     used = with_callees(
         module, lambda function: sum(bits[name] for name in function.mentions if name in bits)
     )
