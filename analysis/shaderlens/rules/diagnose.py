@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from shaderlens.base.limits import MAX_DIAGNOSTICS
 from shaderlens.base.settings import Settings
 from shaderlens.base.wording import printable
-from shaderlens.model.debug_info import SourceFrame, source_frames
+from shaderlens.model.debug_info.frames import SourceFrame, source_frames
 from shaderlens.model.source import Source
 from shaderlens.model.symbols import Symbols
 from shaderlens.rules.checks.failures import CHECK_FAILED, guarded

@@ -6,7 +6,7 @@ from itertools import islice
 from shaderlens.base.lazy import lazy
 from shaderlens.base.wording import plural
 from shaderlens.ide import markdown
-from shaderlens.model.debug_info import source_frames
+from shaderlens.model.debug_info.frames import source_frames
 from shaderlens.model.function import Function
 from shaderlens.model.module import Module
 from shaderlens.passes.flags.catalog import Flag, flags_in

@@ -7,7 +7,7 @@ from shaderlens.ide import markdown
 from shaderlens.ide.cursor import Cursor
 from shaderlens.ide.hovers import sections
 from shaderlens.ide.phrases.pix import instruction_text, member_registers, provenance, write_text
-from shaderlens.model.debug_info import variable_names
+from shaderlens.model.debug_info.markers import variable_names
 from shaderlens.model.enums import Dialect
 from shaderlens.passes.pix.entry import PixEntry
 from shaderlens.passes.pix.numbering import pix_numbering

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from shaderlens.ide import markdown
 from shaderlens.ide.cursor import Cursor
 from shaderlens.ide.hovers import sections
-from shaderlens.model.debug_info import SourceFrame, location_frames, source_frames
+from shaderlens.model.debug_info.frames import SourceFrame, location_frames, source_frames
+from shaderlens.model.debug_info.locations import read_location
 from shaderlens.syntax.statements import Formed, MetadataDefinition
 from shaderlens.syntax.tokens import Role
 
@@ -17,9 +18,9 @@ def source_position(cursor: Cursor) -> Iterator[str]:
     statement, symbol, symbols = cursor.statement, cursor.symbol, cursor.module.symbols
     callers = _MOST_CALLERS
     if symbol and symbol.role is Role.METADATA:
-        frames = location_frames(symbols.node(symbol.name), symbols)
+        frames = location_frames(read_location(symbols.node(symbol.name), symbols), symbols)
     elif isinstance(statement, MetadataDefinition) and cursor.token:
-        frames = location_frames(symbols.node(statement.name), symbols)
+        frames = location_frames(read_location(symbols.node(statement.name), symbols), symbols)
     elif isinstance(statement, Formed) and cursor.token and cursor.token.text == "!dbg":
         frames = source_frames(statement, symbols)
     else:

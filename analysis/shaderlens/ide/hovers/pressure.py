@@ -6,7 +6,7 @@ from shaderlens.base.wording import lane_name, plural
 from shaderlens.ide import markdown
 from shaderlens.ide.cursor import Cursor
 from shaderlens.ide.hovers import sections
-from shaderlens.model.debug_info import variable_names
+from shaderlens.model.debug_info.markers import variable_names
 from shaderlens.model.function import Function
 from shaderlens.passes.decode.glossary import Naming, naming_in
 from shaderlens.passes.decode.places import value_lane

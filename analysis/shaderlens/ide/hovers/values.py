@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from shaderlens.ide import markdown
 from shaderlens.ide.cursor import Cursor
 from shaderlens.ide.hovers import sections
-from shaderlens.model.debug_info import variable_names
+from shaderlens.model.debug_info.markers import variable_names
 from shaderlens.model.function import Function
 from shaderlens.syntax.layout import layout
 from shaderlens.syntax.statements import Broken, FunctionHeader, Instruction, Statement

@@ -3,7 +3,7 @@
 import re
 from enum import StrEnum
 
-from shaderlens.model.debug_info import is_debug_marker
+from shaderlens.model.debug_info.markers import is_debug_marker
 from shaderlens.model.function import Function
 from shaderlens.model.intrinsics import intrinsic_name
 from shaderlens.model.memo import once

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from shaderlens.base.cancel import checkpoint
-from shaderlens.model.debug_info import is_debug_marker
+from shaderlens.model.debug_info.markers import is_debug_marker
 from shaderlens.model.function import Function
 from shaderlens.model.memo import memoized, once
 from shaderlens.model.runs import Run

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from shaderlens.model.debug_info import is_debug_marker
+from shaderlens.model.debug_info.markers import is_debug_marker
 from shaderlens.model.function import Function
 from shaderlens.model.memo import once
 from shaderlens.model.runs import Run

@@ -1,0 +1,90 @@
+"""`llvm.dbg.*` calls and debug records: which value or memory holds which piece of a variable."""
+
+from typing import NamedTuple
+
+from shaderlens.model.debug_info.locations import Location, location_of
+from shaderlens.model.debug_info.variables import Variable, read_variable
+from shaderlens.model.function import Function
+from shaderlens.model.symbols import Node, Symbols
+from shaderlens.syntax.statements import Form, Formed, Statement
+from shaderlens.syntax.values import Value, ValueKind
+
+DECLARE, VALUE = "@llvm.dbg.declare", "@llvm.dbg.value"
+_PIECES = ("DW_OP_bit_piece", "DW_OP_LLVM_fragment")
+
+
+class Piece(NamedTuple):
+    """Some bits of a variable."""
+
+    offset: int
+    bits: int
+
+
+class Stride(NamedTuple):
+    bits: int
+    length: int
+
+
+class Marker(NamedTuple):
+    """From here on, `subject` holds a variable or a piece of it. A declaration holds for its whole scope."""
+
+    subject: Value | None
+    """None where the value is lost."""
+    variable: Variable
+    location: Location | None
+    is_declaration: bool
+    """Whether `subject` is the variable's address."""
+    piece: Piece | None
+    operations: tuple[str, ...]
+    """What else the expression does to `subject`, such as `DW_OP_deref`. DXC seldom writes any."""
+    strides: tuple[Stride, ...]
+    """DXC splits an array of vectors or structs into an array for each member, whose piece then repeats
+    at these distances, the outermost first."""
+
+    def offset_of(self, offset: int) -> int:
+        """Where in the variable a bit of the subject, or of the memory that it points to, belongs."""
+        if self.piece is None:
+            return offset
+        repeat, inside = divmod(offset, self.piece.bits) if self.strides and self.piece.bits else (0, offset)
+        for stride in reversed(self.strides):
+            repeat, index = divmod(repeat, stride.length or 1)
+            inside += index * stride.bits
+        return self.piece.offset + inside
+
+
+def is_debug_marker(form: Form) -> bool:
+    """A call of `llvm.dbg.*` or a debug record. Its operands are not uses."""
+    return form.opcode[0] == "#" or form.callee_name.startswith("@llvm.dbg.")
+
+
+def read_marker(statement: Statement, symbols: Symbols) -> Marker | None:
+    if not (isinstance(statement, Formed) and is_debug_marker(statement.form) and statement.form.operands):
+        return None
+    subject, *others = statement.operands
+    nodes = list(filter(None, map(symbols.node, others)))  # LLVM 3.7 has an offset before them.
+    if len(nodes) < 2 or not (variable := read_variable(nodes[0], symbols)):
+        return None
+    layout = symbols.node(statement.attachment("!dx.dbg.varlayout"))
+    numbers = layout.integers() if layout else ()
+    return Marker(
+        subject.elements[0] if subject.kind is ValueKind.WRAPPED else None,
+        variable,
+        location_of(statement, symbols),
+        statement.form.callee_name == DECLARE or statement.form.opcode == "#dbg_declare",
+        *_expression(nodes[1]),
+        tuple(map(Stride, numbers[1::2], numbers[2::2])),
+    )
+
+
+def _expression(node: Node) -> tuple[Piece | None, tuple[str, ...]]:
+    words = tuple(element.text for element in node.value.elements)
+    if len(words) >= 3 and words[-3] in _PIECES:
+        return Piece(*node.integers()[-2:]), words[:-3]
+    return None, words
+
+
+def variable_names(value: str, function: Function, symbols: Symbols) -> list[str]:
+    """The source variables that a local value holds, or that an alloca stores."""
+    markers = filter(None, (read_marker(user, symbols) for user in function.users(value)))
+    names = (each.variable.source_name for each in markers if each.subject and each.subject.text == value)
+    return list(dict.fromkeys(filter(None, names)))

@@ -1,0 +1,105 @@
+"""The source files that debug info names, and the copies of them that a module embeds."""
+
+import posixpath
+from typing import NamedTuple
+
+from shaderlens.model.debug_info.nodes import kept, kind_of, word
+from shaderlens.model.memo import once
+from shaderlens.model.runs import Run
+from shaderlens.model.symbols import Node, Symbols
+from shaderlens.syntax.document import split_lines
+from shaderlens.syntax.statements import MetadataDefinition
+
+
+class SourceFile(NamedTuple):
+    """Compares by value: one file often has several nodes. Both parts have forward slashes."""
+
+    name: str
+    """As the compiler was given it, without a leading `./`."""
+    directory: str = ""
+    """The compiler's working folder. DXC leaves it empty."""
+
+    @property
+    def path(self) -> str:
+        return self.name if is_absolute(self.name) else normal_path(posixpath.join(self.directory, self.name))
+
+    @property
+    def base_name(self) -> str:
+        return posixpath.basename(self.name)
+
+
+NO_FILE = SourceFile("")
+
+
+class Checksum(NamedTuple):
+    algorithm: str
+    """As `hashlib` names it."""
+    digest: str
+
+
+def is_absolute(path: str) -> bool:
+    """On the machine that recorded it, which may run another system."""
+    return path[:1] == "/" or path[1:3] == ":/"
+
+
+def normal_path(path: str | None) -> str:
+    return posixpath.normpath(path.replace("\\", "/")) if path else ""
+
+
+def read_file(node: Node | None, symbols: Symbols) -> SourceFile:
+    if node is None or kind_of(node) != "DIFile":
+        return NO_FILE
+    parts = node.string("filename"), node.string("directory")
+    return kept(node, symbols, lambda: SourceFile(*map(normal_path, parts)))
+
+
+@once
+def _file_names(run: Run) -> list[str]:
+    definitions = (each for each in run.statements if type(each) is MetadataDefinition)
+    return [each.name for each in definitions if each.name and "!DIFile(" in each.text[:40]]
+
+
+def _file_nodes(symbols: Symbols) -> list[tuple[SourceFile, Node]]:
+    nodes = (symbols.node(name) for run in symbols.runs for name in _file_names(run))
+    return [(read_file(node, symbols), node) for node in nodes if node]
+
+
+@once
+def embedded_sources(symbols: Symbols) -> dict[SourceFile, str]:
+    """The main file first. DXC embeds every file that it read; Clang does with `-gembed-source`."""
+    listed = symbols.listed("!dx.source.contents") or symbols.listed("!llvm.dbg.contents")
+    by_name = {normal_path(node.string(0)): node.string(1) or "" for node in listed}
+    nodes = _file_nodes(symbols)
+    named = {file.name: file for file, _ in nodes}
+    texts = {named.get(name, SourceFile(name)): text for name, text in by_name.items()}
+    return texts | {file: text for file, node in nodes if (text := node.string("source"))}
+
+
+@once
+def source_files(symbols: Symbols) -> list[SourceFile]:
+    """Every file that is named or embedded."""
+    return list(dict.fromkeys([*embedded_sources(symbols), *(file for file, _ in _file_nodes(symbols))]))
+
+
+@once
+def checksums(symbols: Symbols) -> dict[SourceFile, Checksum]:
+    """Of the bytes that the compiler read. Clang records them from DWARF 5 on."""
+    return {
+        file: Checksum(word(node, "checksumkind").removeprefix("CSK_").lower(), digest.lower())
+        for file, node in _file_nodes(symbols)
+        if (digest := node.string("checksum"))
+    }
+
+
+@once
+def _split_sources(symbols: Symbols) -> dict[SourceFile, list[str]]:
+    return {}
+
+
+def line_text(file: SourceFile, line: int, symbols: Symbols) -> str | None:
+    """A line of the embedded copy, counted from 1, without its indentation."""
+    known = _split_sources(symbols)
+    if file not in known:
+        text = embedded_sources(symbols).get(file)
+        known[file] = split_lines(text) if text else []
+    return known[file][line - 1].strip() if 0 < line <= len(known[file]) else None
