@@ -26,5 +26,5 @@ def read_project_file(path: Path | None) -> tuple[Settings, list[str]]:
         return Settings(), [f"{path}: {error.strerror}"]
     except ValueError as error:
         return Settings(), [f"{path}: {error}"]
-    settings, problems = updated(Settings(), values)
+    settings, problems = updated(Settings(project_folder=os.path.dirname(os.path.abspath(path))), values)
     return settings, [f"{path}: {problem}" for problem in problems]

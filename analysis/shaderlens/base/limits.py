@@ -14,3 +14,5 @@ MAX_ARRAY_SIZE = 65_536
 MAX_TEXTURE_SIDE = 16_384
 MAX_GROUPS = 1 << 24
 MAX_VERTICES = 1 << 20
+MAX_SEARCHED_FOLDERS = 20_000
+"""In each of the workspace's folders, for a source file that is in none of the likely places."""

@@ -50,6 +50,19 @@ def _severities(value: object) -> tuple[tuple[str, str], ...]:
     return tuple(sorted(value.items()))
 
 
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise SettingError("must be a string.")
+    return value
+
+
+def _pairs(value: object) -> tuple[tuple[str, str], ...]:
+    table = {} if value == [] else value  # Lua sends an empty table as a list.
+    if not isinstance(table, Mapping) or not all(isinstance(item, str) for item in table.values()):
+        raise SettingError("must map strings to strings.")
+    return tuple(table.items())
+
+
 def _setting(key: str, default: Any, read: Callable[[object], object] = _switch) -> Any:
     return field(default=default, metadata={"key": key, "read": read})
 
@@ -73,6 +86,21 @@ class Settings:
     run_verifier: bool = _setting("check.verifier", True)
     severities: tuple[tuple[str, str], ...] = _setting("rules", (), _severities)
     spirv_extensions: tuple[str, ...] = _setting("spirv.extensions", (), _words)
+    source_paths: tuple[tuple[str, str], ...] = _setting("source.pathMap", (), _pairs)
+    profile: str = _setting("compile.profile", "", _text)
+    entry: str = _setting("compile.entry", "", _text)
+    defines: tuple[str, ...] = _setting("compile.defines", (), _words)
+    includes: tuple[str, ...] = _setting("compile.includes", (), _words)
+    compile_arguments: tuple[str, ...] = _setting("compile.arguments", (), _words)
+    file_arguments: tuple[tuple[str, str], ...] = _setting("compile.files", (), _pairs)
+
+    # No key sets these.
+    project_folder: str = ""
+    """Where `shaderlens.toml` is. Relative paths in settings start there."""
+    compiler: str | None = None
+    """The HLSL compiler that the user chose; empty for one on the PATH; None where none may run."""
+    compiler_arguments: tuple[str, ...] = ()
+    """The user's own for it, which need not be on the list of harmless ones."""
 
     def updated(self, values: Mapping[str, object]) -> tuple["Settings", list[str]]:
         """Applies nested or dotted keys. A wrong one is skipped and described in the list."""
@@ -93,7 +121,7 @@ class Settings:
         return replace(self, **changes), problems
 
 
-SETTING_FIELDS = {setting.metadata["key"]: setting for setting in fields(Settings)}
+SETTING_FIELDS = {setting.metadata["key"]: setting for setting in fields(Settings) if setting.metadata}
 
 
 def _flattened(values: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, object]]:
