@@ -66,7 +66,7 @@ def test_edits_give_the_results_of_a_fresh_open(encoding, text, edits):
     codec, width = CODECS[encoding]
     source = Source.parse(text)
     for edit in edits:
-        diagnose(source, Settings())  # Fills the caches that the edit must not leave stale.
+        everything(source, cursors=4)  # Fills the caches that the edit must not leave stale.
         text, ends = edited_text(text, edit)
         where = types.Range(
             *(types.Position(row, len(before.encode(codec)) // width) for row, before in ends)

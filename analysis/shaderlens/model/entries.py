@@ -1,6 +1,5 @@
 """Entry points and their signatures."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -17,7 +16,7 @@ from shaderlens.model.symbols import Node, Symbols
 from shaderlens.syntax.names import plain_name
 from shaderlens.syntax.statements import FunctionHeader
 
-_STAGE_ATTRIBUTE = re.compile(r'"hlsl\.shader"="(\w+)"')
+_STAGE_ATTRIBUTE = '"hlsl.shader"='
 
 
 class Element(NamedTuple):
@@ -119,13 +118,14 @@ def read_llvm_entries(symbols: Symbols, module_stage: Stage | None) -> Iterator[
     for header in symbols.declarations:
         if not (isinstance(header, FunctionHeader) and header.is_definition and header.name):
             continue
-        stage = next(filter(None, map(_STAGE_ATTRIBUTE.fullmatch, sorted(symbols.attributes(header)))), None)
+        stages = (word for word in sorted(symbols.attributes(header)) if word.startswith(_STAGE_ATTRIBUTE))
+        stage = next(stages, "").removeprefix(_STAGE_ATTRIBUTE).strip('"')
         node = signatures.get(header.name)
         if stage or node:
             yield EntryPoint(
                 header.name,
                 plain_name(header.name),
-                STAGE_BY_NAME.get(stage[1]) if stage else module_stage,
+                STAGE_BY_NAME.get(stage) if stage else module_stage,
                 _elements(node and node.child(1), False),
                 _elements(node and node.child(2), False),
             )

@@ -8,6 +8,11 @@ from shaderlens.model.operations import operation_name
 from shaderlens.model.resources import Properties, Resource, annotated_properties, constant_fields
 from shaderlens.model.shader import Shader
 from shaderlens.model.symbols import base_global
+from shaderlens.model.views import (
+    Phi,
+    Select,
+    view,
+)
 from shaderlens.syntax.statements import Instruction
 from shaderlens.syntax.values import Value
 
@@ -30,9 +35,12 @@ class Handle(NamedTuple):
 
 def choices(instruction: Instruction) -> tuple[Value, ...]:
     """The values that a `phi` or `select` picks from; nothing for other instructions."""
-    if instruction.opcode == "phi":
-        return instruction.operands[::2]
-    return instruction.operands[1:] if instruction.opcode == "select" else ()
+    match view(instruction):
+        case Phi(incoming=incoming):
+            return tuple(each.value for each in incoming)
+        case Select(if_true=if_true, if_false=if_false):
+            return if_true, if_false
+    return ()
 
 
 def first_choice(value: Value | None, scope: Definitions) -> Value | None:

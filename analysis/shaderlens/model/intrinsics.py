@@ -19,4 +19,8 @@ def intrinsic_name(form: Form) -> str:
     """
     if not has_prefix(form.callee_name, "llvm."):
         return ""
-    return _OVERLOADS.sub("", _TARGET.sub("", plain_name(form.callee_name)[:_LONGEST_NAME], 1))
+    return without_overloads(_TARGET.sub("", plain_name(form.callee_name), 1))
+
+
+def without_overloads(name: str) -> str:
+    return _OVERLOADS.sub("", name[:_LONGEST_NAME])

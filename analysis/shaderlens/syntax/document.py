@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from shaderlens.base.cancel import checkpoint
 from shaderlens.base.lazy import lazy
+from shaderlens.syntax.implicit_names import give_names, has_implicit_names
 from shaderlens.syntax.parser import parse_units
 from shaderlens.syntax.statements import Broken, Span, Statement
 from shaderlens.syntax.units import unit_starts
@@ -57,6 +58,7 @@ class Document:
     def __init__(self, chunks: Sequence[Chunk], guesses: dict[Statement, int] | None = None) -> None:
         self.chunks = tuple(chunks)
         *self.first_lines, self.line_count = accumulate((len(chunk.lines) for chunk in chunks), initial=0)
+        self._has_implicit_names = False
         self._last_found = 0
         self._far_found: dict[Statement, int] = {}
         self._guesses = guesses or {}
@@ -70,7 +72,11 @@ class Document:
             checkpoint()
             part = lines[top:end]
             chunks.append(Chunk(part, starts, parse_units(part, starts)))
-        return cls(chunks)
+        document = cls(chunks)
+        if has_implicit_names(text, chain.from_iterable(chunk.rows for chunk in chunks)):
+            give_names(text, [statement for chunk in chunks for statement in chunk.rows])
+            document._has_implicit_names = True
+        return document
 
     @property
     def text(self) -> str:
@@ -123,13 +129,17 @@ class Document:
             *(row + shift for row in old.starts[end_unit:]),
         ]
         replaced = [statement for statement, row in old.rows.items() if top <= row < bottom]
+        parsed = list(_reusing(replaced, fresh, fresh_starts))
         rows = [
             *((statement, row) for statement, row in old.rows.items() if row < top),
-            *((statement, top + row) for statement, row in _reusing(replaced, fresh, fresh_starts)),
+            *((statement, top + row) for statement, row in parsed),
             *((statement, row + shift) for statement, row in old.rows.items() if row >= bottom),
         ]
         chunks = [*self.chunks[:low], *_rechunked(lines, starts, rows), *self.chunks[high + 1 :]]
-        return Document(chunks, self._far_found or self._guesses)
+        document = Document(chunks, self._far_found or self._guesses)
+        if self._has_implicit_names or has_implicit_names("\n".join(fresh), dict(parsed)):
+            return Document.parse(document.text)
+        return document
 
     def _joined(self, low: int, high: int) -> Chunk:
         if low == high:

@@ -65,4 +65,9 @@ FUNCTION_ATTRIBUTES = _words(
     "ssp sspreq sspstrong strictfp uwtable vscale_range willreturn writeonly"
 )
 TYPED_ATTRIBUTES = _words("byval byref sret elementtype inalloca preallocated")
+GLOBAL_STARTS = _words(
+    "private internal weak weak_odr linkonce linkonce_odr appending common extern_weak external default "
+    "hidden protected dllimport dllexport thread_local addrspace constant global"
+)
+"""What a global without a name starts with."""
 LOCAL_LINKAGES = _words("internal private")

@@ -76,5 +76,5 @@ def first_token(statement: Statement) -> Span:
 def _symbol(role: Role, span: Span, defines: bool) -> Symbol:
     if role is Role.LABEL and defines:
         span = span._replace(end=span.end - 1)
-        return Symbol(role, canonical("%" + span.text), span, defines)
+        return Symbol(role, span.statement.name or canonical("%" + span.text), span, defines)
     return Symbol(role, canonical(span.text), span, defines)

@@ -1,5 +1,6 @@
 """LLVM types. They are interned by their canonical text, so `is` compares them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 from threading import Lock
@@ -114,6 +115,16 @@ OPAQUE = Type(TypeKind.OTHER, "opaque")
 """The body of an opaque struct, and any type that the text does not let us know."""
 
 
+def nested_types(roots: Iterable[Type]) -> set[Type]:
+    """The types and all that they spell out. Named types are not opened."""
+    found, pending = set(), list(roots)
+    for of in pending:
+        if of not in found:
+            found.add(of)
+            pending += filter(None, (of.element, *of.members))
+    return found
+
+
 def may_be(one: Type, other: Type) -> bool:
-    """Whether they could be one type, given that the model knows few pointees and not every type."""
+    """Whether they could be one type, since a pointer has two spellings and not every type is known."""
     return one is other or OPAQUE in (one, other) or one.kind is other.kind is TypeKind.POINTER

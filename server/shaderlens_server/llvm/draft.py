@@ -13,6 +13,7 @@ from shaderlens.base.cancel import checkpoint
 from shaderlens.model.function import Function
 from shaderlens.model.memo import once
 from shaderlens.model.module import Module
+from shaderlens.syntax.layout import first_token
 from shaderlens.syntax.names import has_prefix
 from shaderlens.syntax.statements import (
     Form,
@@ -82,6 +83,11 @@ def _definition(header: FunctionHeader) -> str:
     return f"define {header.result} {header.name}({parameters}) {{"
 
 
+def _label(label: Label) -> str:
+    """LLVM 3.7 leaves out the quotes around a name that is a number."""
+    return f"{label.name[1:]}:" if label.name and label.name[1] == '"' else label.text
+
+
 def _declaration(name: str | None) -> str:
     """With opaque pointers, a call need not match it."""
     return f"declare void {name}()"
@@ -114,7 +120,8 @@ class Draft:
                 self._add_function(statement, by_header[statement])
             elif isinstance(statement, GlobalVariable):
                 is_complete = all(name in symbols.definitions for name in statement.mentions)
-                self._add(statement, _code(statement) if is_complete else _external(statement))
+                is_readable = is_complete and first_token(statement).text[0] == "@"
+                self._add(statement, _code(statement) if is_readable else _external(statement))
             elif statement.name[0] == "@":
                 self._add(statement, _declaration(statement.name))
         callers = {name: function.start for function in functions for name in sorted(function.callees)}
@@ -139,7 +146,7 @@ class Draft:
                         statement, statement.text if statement.form in portable else self._ported(statement)
                     )
                 elif type(statement) is Label:
-                    self._add(statement, statement.text)
+                    self._add(statement, _label(statement))
         self._add(function.end, function.end.text)
         self._bodies[function] = range(first, len(self._rows))
 

@@ -9,6 +9,7 @@ from shaderlens.ide.hints import Hint, providers
 from shaderlens.model.function import Function
 from shaderlens.model.memo import once
 from shaderlens.model.module import Module
+from shaderlens.model.views import ExtractValue
 from shaderlens.passes.decode.catalog import description_of
 from shaderlens.passes.decode.glossary import Naming, naming_in
 from shaderlens.passes.decode.origins import is_handle, resource_name, result_of
@@ -45,7 +46,7 @@ def name_hints(
 def _may_have_name(form: Form) -> bool:
     if description := description_of(form):
         return names_something(description) or description.hlsl[""].startswith("SV_")
-    return form.opcode == "extractvalue" or is_handle(form.type)
+    return ExtractValue.of(form) is not None or is_handle(form.type)
 
 
 def _name(instruction: Instruction, naming: Naming) -> str:

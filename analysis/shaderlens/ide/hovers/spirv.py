@@ -6,6 +6,7 @@ from shaderlens.ide.cursor import Cursor
 from shaderlens.ide.hovers import sections
 from shaderlens.ide.lenses import spirv_anchor
 from shaderlens.ide.phrases.spirv import requirements_markdown
+from shaderlens.model.views import Alloca, Load, Store, view
 from shaderlens.passes.spirv.needs import form_needs
 from shaderlens.passes.spirv.opcodes import image_opcode
 from shaderlens.passes.spirv.requirements import known_requirements
@@ -43,9 +44,9 @@ def instruction_opcode(cursor: Cursor) -> Iterator[str]:
 
 def _opcode_text(cursor: Cursor, instruction: Instruction, opcode: str, target: Environment) -> str:
     place: Instruction | None = instruction
-    if instruction.opcode in ("load", "store") and cursor.function:
-        place = cursor.function.producer(instruction.operands[-1])
+    if isinstance(access := view(instruction), Load | Store) and cursor.function:
+        place = cursor.function.producer(access.pointer)
         opcode = (place and image_opcode(instruction.form, place.form)) or opcode
-    if target.is_vulkan and place and place.opcode == "alloca":
+    if target.is_vulkan and Alloca.of(place):
         return f"`{opcode}`, or nothing if the variable can live in registers"
     return f"`{opcode}`" if opcode else "no single opcode is known for this"

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from shaderlens.model.memo import memoized
 from shaderlens.model.numbering import Numbering
-from shaderlens.syntax.statements import Instruction, Statement
+from shaderlens.syntax.statements import Form, Instruction, Statement
 from shaderlens.syntax.types import LABEL
 
 
@@ -26,6 +27,12 @@ class Block:
         )
 
 
+@memoized
+def label_slots(form: Form) -> tuple[int, ...]:
+    """Which of an instruction's names are labels."""
+    return tuple(operand.slot for operand in form.operands if operand.type is LABEL)
+
+
 def build_blocks(numbering: Numbering, instructions: list[Instruction]) -> list[Block]:
     bounds = [*numbering.block_offsets, len(instructions)]
     blocks = [
@@ -35,8 +42,7 @@ def build_blocks(numbering: Numbering, instructions: list[Instruction]) -> list[
     by_name = {block.name: block for block in reversed(blocks)}
     for block in blocks:
         if terminator := block.terminator:
-            labels = [terminator.names[op.slot] for op in terminator.form.operands if op.type is LABEL]
-            for name in dict.fromkeys(labels):
+            for name in dict.fromkeys([terminator.names[slot] for slot in label_slots(terminator.form)]):
                 if target := by_name.get(name):
                     block.successors.append(target.index)
                     target.predecessors.append(block.index)

@@ -17,6 +17,9 @@ from shaderlens.model.resources import (
     target_properties,
 )
 from shaderlens.model.symbols import base_global
+from shaderlens.model.views import (
+    Load,
+)
 from shaderlens.passes.decode.catalog import Description
 from shaderlens.passes.decode.constants import literal
 from shaderlens.passes.decode.glossary import Naming
@@ -117,11 +120,11 @@ def _subscript(register: Value | None, lower_bound: int, naming: Naming) -> str:
 
 
 def _library_origins(loaded: Value, naming: Naming) -> Iterator[Origin]:
-    load = naming.scope.producer(loaded)
-    if load is None or load.opcode != "load":
+    load = Load.of(naming.scope.producer(loaded))
+    if load is None:
         yield Origin("")
         return
-    for pointer in picks(load.operand(0), naming):
+    for pointer in picks(load.pointer, naming):
         variable, indices = addressed(pointer, naming)
         subscripts = "".join(f"[{literal(index)}]" for index in indices)
         if resource := naming.glossary.shader.resource_by_symbol.get(variable or ""):

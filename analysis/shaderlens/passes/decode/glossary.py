@@ -14,7 +14,7 @@ from shaderlens.passes.decode.fields import Field, annotated_fields, header_fiel
 from shaderlens.passes.decode.members import Layouts, Member, Packing
 from shaderlens.passes.decode.variables import Variables
 from shaderlens.syntax.statements import GlobalVariable
-from shaderlens.syntax.types import Type
+from shaderlens.syntax.types import HALF, Type
 from shaderlens.syntax.values import Value, ValueKind
 
 _LONGEST_NAME = 256
@@ -48,7 +48,9 @@ class Naming(NamedTuple):
 
 
 def glossary_of(module: Module) -> Glossary:
-    return _glossary(module.symbols, (module.shader, module.header_comments))
+    return _glossary(
+        module.symbols, (module.shader, module.header_comments, module.data_layout.size_of(HALF))
+    )
 
 
 def naming_in(module: Module, function: Function) -> Naming:
@@ -56,10 +58,8 @@ def naming_in(module: Module, function: Function) -> Naming:
 
 
 @memoized
-def _glossary(symbols: Symbols, context: tuple[Shader, tuple[str, ...]]) -> Glossary:
-    shader, header = context
-    data_layout = symbols.directives.get("datalayout")
-    narrowest = 4 if data_layout and "f16:32" in data_layout.value else 2
+def _glossary(symbols: Symbols, context: tuple[Shader, tuple[str, ...], int]) -> Glossary:
+    shader, header, narrowest = context
     annotations, commented = annotated_fields(symbols), header_fields(header)
     by_rows = {rows: Layouts(Packing(shader.types, annotations, narrowest, rows)) for rows in (True, False)}
     layouts = {}

@@ -6,6 +6,10 @@ from shaderlens.model.module import Module
 from shaderlens.model.resources import target_properties
 from shaderlens.model.runs import Run
 from shaderlens.model.symbols import base_global
+from shaderlens.model.views import (
+    Load,
+    Store,
+)
 from shaderlens.passes.decode.bindings import Origin, bound_origin, dxil_origins, from_heap
 from shaderlens.passes.decode.catalog import description_of
 from shaderlens.passes.decode.glossary import Naming, naming_in
@@ -64,8 +68,8 @@ def _llvm_origin(handle: Value | None, naming: Naming) -> Origin:
     unknown = Origin("", target_properties(handle.type) if handle else None)
     if producer is None:
         return unknown
-    if producer.opcode == "load":
-        variable, _ = addressed(producer.operands[0], naming)
+    if load := Load.of(producer):
+        variable, _ = addressed(load.pointer, naming)
         return unknown._replace(name=variable_title(variable), variable=variable) if variable else unknown
     description = description_of(producer.form)
     if description and description.operation_name == "CreateHandleFromHeap":
@@ -102,12 +106,11 @@ def with_binding(origin: Origin, module: Module) -> Origin:
         return origin
     for function in module.functions:
         for call in (call for run in function.runs for call in _handle_sources(run)):
-            is_store = call.opcode == "store"
-            if is_store and base_global(call.operand(1)) != origin.variable:
+            store = Store.of(call)
+            if store and base_global(store.pointer) != origin.variable:
                 continue
-            handle = call.operand(0) if is_store else result_of(call)
-            for made in origins(handle, naming_in(module, function)):
-                if made.binding and (is_store or made.name == origin.name):
+            for made in origins(store.value if store else result_of(call), naming_in(module, function)):
+                if made.binding and (store or made.name == origin.name):
                     return origin._replace(name=made.name, binding=made.binding)
     return origin
 
@@ -118,6 +121,6 @@ def _handle_sources(run: Run) -> list[Instruction]:
     return [
         instruction
         for form, instructions in run.by_form.items()
-        if is_handle(form.operands[0].type if form.opcode == "store" else form.type) and form.opcode != "load"
+        if is_handle(store.accessed if (store := Store.of(form)) else form.type) and not Load.of(form)
         for instruction in (instructions if instructions[0].names else instructions[:1])
     ]

@@ -2,6 +2,9 @@
 
 from shaderlens.model.entries import Element
 from shaderlens.model.enums import ResourceKind, Stage
+from shaderlens.model.views import (
+    ExtractValue,
+)
 from shaderlens.passes.decode.catalog import Description, description_of
 from shaderlens.passes.decode.constants import literal
 from shaderlens.passes.decode.glossary import Naming
@@ -124,8 +127,8 @@ def _is_clear(value: Value, bits: int, naming: Naming) -> bool:
 
 def value_lane(value: Instruction, naming: Naming) -> LaneName | None:
     """What an instruction's result is in the shader's source: `Frame.tint.y`, `TEXCOORD1.z`."""
-    if value.opcode == "extractvalue" and len(value.form.indices) == 1:
-        load, lane = naming.scope.producer(value.operand(0)), value.form.indices[0]
+    if (member := ExtractValue.of(value)) and len(member.indices) == 1:
+        load, lane = naming.scope.producer(member.aggregate), member.indices[0]
         if load is None or naming.glossary.shader.types.result(value.form).kind is TypeKind.VECTOR:
             return None
         description = description_of(load.form)

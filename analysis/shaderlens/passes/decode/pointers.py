@@ -7,9 +7,17 @@ from shaderlens.model.function import Function
 from shaderlens.model.handles import resolve_handle
 from shaderlens.model.intrinsics import intrinsic_name
 from shaderlens.model.symbols import base_global
+from shaderlens.model.views import (
+    Alloca,
+    Cast,
+    ElementPointer,
+    Load,
+    Store,
+    View,
+)
 from shaderlens.passes.decode.glossary import Naming
 from shaderlens.syntax.names import short_name
-from shaderlens.syntax.statements import Instruction
+from shaderlens.syntax.statements import Instruction, Statement
 from shaderlens.syntax.values import Value
 
 _ITANIUM_NAME = re.compile(r"_ZL?([0-9]{1,3})(.*)")
@@ -32,13 +40,13 @@ def addressed(pointer: Value, naming: Naming) -> tuple[str | None, tuple[Value, 
     indices: tuple[Value, ...] = ()
     for _ in range(_MOST_HOPS):
         pointer = stored(pointer, naming)
-        producer = naming.scope.producer(pointer)
-        opcode, operands = (
-            (producer.opcode, producer.operands) if producer else (pointer.text, pointer.elements)
-        )
-        if opcode not in ("getelementptr", "bitcast") or not operands:
-            break
-        pointer, indices = operands[0], operands[2:] + indices
+        match View.of(naming.scope.producer(pointer) or pointer):
+            case ElementPointer() as step:
+                pointer, indices = step.pointer, step.indices[1:] + indices
+            case Cast(opcode="bitcast") as cast:
+                pointer = cast.value
+            case _:
+                break
     return base_global(pointer), indices
 
 
@@ -49,22 +57,24 @@ def variable_title(variable: str) -> str:
     return shortened(mangled[2][: int(mangled[1])] if mangled else name.removesuffix(".cb"))
 
 
+def _may_write(user: Statement) -> bool:
+    if store := Store.of(user):
+        return not store.value.is_undef
+    if not isinstance(user, Instruction) or Load.of(user):
+        return False
+    return not intrinsic_name(user.form).startswith(("lifetime.", "dbg."))
+
+
 def stored(value: Value, naming: Naming) -> Value:
     """Sees through unoptimised code, which passes each value through an alloca of its own."""
     scope = naming.scope
     for _ in range(_MOST_HOPS):
-        load = scope.producer(value)
-        slot = scope.producer(load.operand(0)) if load and load.opcode == "load" else None
-        if slot is None or slot.opcode != "alloca" or not slot.name or not isinstance(scope, Function):
+        load = Load.of(scope.producer(value))
+        if not (load and Alloca.of(scope.producer(load.pointer)) and isinstance(scope, Function)):
             break
-        writers = [
-            user
-            for user in scope.users(slot.name)
-            if isinstance(user, Instruction) and user.opcode != "load"
-            if not intrinsic_name(user.form).startswith(("lifetime.", "dbg."))
-            if not (user.opcode == "store" and user.operands[0].is_undef)
-        ]
-        if len(writers) != 1 or writers[0].opcode != "store" or writers[0].operands[1].text != slot.name:
+        writers = [user for user in scope.users(load.pointer.text) if _may_write(user)]
+        store = Store.of(writers[0]) if len(writers) == 1 else None
+        if store is None or store.pointer.text != load.pointer.text:
             break
-        value = writers[0].operands[0]
+        value = store.value
     return value

@@ -10,6 +10,7 @@ from shaderlens.model.debug_info.nodes import has_debug_info
 from shaderlens.model.debug_info.variables import Variable
 from shaderlens.model.function import Function
 from shaderlens.model.symbols import Symbols
+from shaderlens.model.views import Alloca, Load
 from shaderlens.passes.decode.members import LaneName
 from shaderlens.syntax.statements import Instruction, Statement
 from shaderlens.syntax.values import Value
@@ -25,10 +26,10 @@ class Variables(NamedTuple):
         """`light.color.y`. A variable of the function in which `use` was written is preferred."""
         if not value.is_local or not has_debug_info(self.symbols):
             return None
-        load = self.function.producer(value)
-        slot = self.function.producer(load.operand(0)) if load and load.opcode == "load" else None
-        if load and slot and slot.opcode == "alloca" and slot.form.element_type is value.type:
-            value, use = load.operands[0], load
+        producer = self.function.producer(value)
+        slot = Alloca.of(self.function.producer(load.pointer)) if (load := Load.of(producer)) else None
+        if producer and load and slot and slot.allocated is value.type:
+            value, use = load.pointer, producer
         inlining = _inlining(location_of(use, self.symbols))
         markers = sorted(self._holders(value.text, use), key=lambda m: _inlining(m.location) != inlining)
         return next(filter(None, map(_piece_name, markers)), None)

@@ -7,6 +7,11 @@ from shaderlens.base.cancel import checkpoint
 from shaderlens.model.function import Function
 from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
+from shaderlens.model.views import (
+    Access,
+    Atomic,
+    Call,
+)
 from shaderlens.passes.spirv.needs import REASONS, form_needs, type_needs
 from shaderlens.passes.spirv.requirements import Requirements
 from shaderlens.syntax.names import plain_name
@@ -14,7 +19,7 @@ from shaderlens.syntax.statements import FunctionHeader, GlobalVariable, Stateme
 from shaderlens.syntax.types import TypeKind
 
 _FROM_TRIPLE = ("Shader", "Kernel", "Addresses")
-_WITH_EFFECTS = ("call", "atomicrmw", "cmpxchg")
+_WITH_EFFECTS = Call.opcodes | Atomic.opcodes
 _UNTYPED_POINTER = "a pointer that no use gives a type, so it points to `i8`"
 
 
@@ -76,12 +81,7 @@ def _instruction_needs(function: Function) -> Iterator[tuple[Statement, frozense
 def _untyped_pointers(module: Module) -> Iterator[Statement]:
     """Functions with a pointer parameter that is unused, or only stored and passed on."""
     for function in module.functions:
-        typed = {
-            address.text
-            for instruction in function.instructions
-            if instruction.opcode in ("load", "store", "getelementptr", "atomicrmw", "cmpxchg")
-            and (address := instruction.operand(int(instruction.opcode == "store")))
-        }
+        typed = {access.pointer.text for access in map(Access.of, function.instructions) if access}
         parameters = zip(
             function.header.parameters if function.header else (), function.parameter_names, strict=True
         )

@@ -2,11 +2,25 @@
 
 import re
 
+from shaderlens.model.intrinsics import without_overloads
+from shaderlens.model.views import (
+    AtomicUpdate,
+    Branch,
+    Call,
+    Cast,
+    Compare,
+    ElementPointer,
+    ExtractElement,
+    InsertElement,
+    Load,
+    Return,
+    Store,
+    view,
+)
 from shaderlens.passes.spirv.target import Environment
 from shaderlens.syntax.names import plain_name
 from shaderlens.syntax.statements import Form
 from shaderlens.syntax.types import I1, TypeKind
-from shaderlens.syntax.values import ValueKind
 
 
 def _table(text: str) -> dict[str, str]:
@@ -68,20 +82,19 @@ OPENCL_FUNCTIONS = {
     **_table("get_global_id=Load get_local_id=Load get_group_id=Load barrier=ControlBarrier dot=Dot"),
     **_table("atomic_add=AtomicIAdd atom_add=AtomicIAdd atomic_sub=AtomicISub atomic_inc=AtomicIIncrement"),
 }
-_TYPE_SUFFIXES = re.compile(r"(?:\.(?:v\d+)?[fi]\d+)+$")
 _MANGLED = re.compile(r"_Z(\d{1,4})(.*)")
 
 
 def spirv_opcode(form: Form, target: Environment, calls_definition: bool) -> str:
     """Empty where it takes several instructions or none, or where the choice depends on more than this."""
-    name = _call(form, target, calls_definition) if form.opcode == "call" else _operation(form, target)
+    name = _call(form, target, calls_definition) if Call.of(form) else _operation(form, target)
     return name and f"Op{name}"
 
 
 def _call(form: Form, target: Environment, calls_definition: bool) -> str:
     callee = plain_name(form.callee_name)
     if callee.startswith("llvm."):
-        name = _TYPE_SUFFIXES.sub("", callee.removeprefix("llvm."))
+        name = without_overloads(callee.removeprefix("llvm."))
         return "" if target.is_amd else _intrinsic(name, form)  # AMD's driver gets most of them as calls.
     if not calls_definition and (mangled := _MANGLED.match(callee)):  # It may be a built-in function.
         return "" if target.is_vulkan else OPENCL_FUNCTIONS.get(mangled[2][: int(mangled[1])], "")
@@ -106,35 +119,34 @@ def image_opcode(access: Form, address: Form) -> str:
     if not _resource(address).endswith("Image"):
         return ""
     is_sampled = address.operands[0].type.target_numbers[4:5] == (1,)
-    return "OpImageWrite" if access.opcode == "store" else "OpImageFetch" if is_sampled else "OpImageRead"
+    return "OpImageWrite" if Store.of(access) else "OpImageFetch" if is_sampled else "OpImageRead"
 
 
 def _operation(form: Form, target: Environment) -> str:
     opcode, operands = form.opcode, form.operands
     first = operands[0].type.scalar if operands else None
-    if opcode == "icmp" and first and first.kind is TypeKind.POINTER:
-        return ""
-    if opcode in _PREDICATES:
-        return (_ON_BOOLEANS if first is I1 else _PREDICATES[opcode]).get(form.keywords[-1], "")
+    if compare := Compare.of(form):
+        names = _ON_BOOLEANS if first is I1 else _PREDICATES[opcode]
+        return "" if first and first.kind is TypeKind.POINTER else names.get(compare.predicate, "")
     if first is I1 and opcode in _ON_BOOLEANS:
         return _ON_BOOLEANS[opcode]
     if (first is I1 and opcode.endswith("itofp")) or (opcode == "trunc" and form.type.scalar is I1):
         return ""
-    match opcode:
-        case "load" | "store":
+    match view(form):
+        case Load() | Store():
             return "Atomic" * ("atomic" in form.keywords) + opcode.capitalize()
-        case "atomicrmw":
-            return next((f"Atomic{_ATOMICS[word]}" for word in form.keywords if word in _ATOMICS), "")
-        case "getelementptr":
+        case AtomicUpdate(operator=operator):
+            return f"Atomic{_ATOMICS[operator]}" if operator in _ATOMICS else ""
+        case ElementPointer():
             bounds = "InBounds" * ("inbounds" in form.keywords)
             return f"{bounds}AccessChain" if target.is_vulkan else f"{bounds}PtrAccessChain"
-        case "extractelement" | "insertelement":
+        case ExtractElement(index=index) | InsertElement(index=index):
             action = opcode.removesuffix("element").capitalize()
-            return f"Vector{action}Dynamic" if operands[-1].kind is ValueKind.LOCAL else f"Composite{action}"
-        case "bitcast":
+            return f"Vector{action}Dynamic" if index.is_local else f"Composite{action}"
+        case Cast(opcode="bitcast"):
             return "" if operands[0].type is form.type else "Bitcast"
-        case "br":
-            return "BranchConditional" if len(operands) > 1 else "Branch"
-        case "ret":
-            return "ReturnValue" if operands else "Return"
+        case Branch(condition=condition):
+            return "BranchConditional" if condition else "Branch"
+        case Return(value=value):
+            return "ReturnValue" if value else "Return"
     return _PLAIN.get(opcode, "")

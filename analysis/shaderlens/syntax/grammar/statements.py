@@ -54,7 +54,7 @@ def parse_statement(tokens: Tokens) -> Statement:
         return _attribute_group(tokens)
     if token in keywords.TOP_LEVEL_WORDS or (assigns and token[0] in "$^"):
         return _directive(tokens)
-    if token[:1] == "@" and len(token) > 1:
+    if (token[:1] == "@" and len(token) > 1) or token in keywords.GLOBAL_STARTS:
         return _global_variable(tokens)
     if token[:1] == "!" and len(token) > 1:
         return _metadata_definition(tokens)
@@ -134,7 +134,7 @@ def _directive(tokens: Tokens) -> Statement:
 
 
 def _global_variable(tokens: Tokens) -> Statement:
-    name = _defined(tokens, Role.GLOBAL)
+    name = _defined(tokens, Role.GLOBAL) if tokens.peek()[0] == "@" else None
     words, space = [], 0
     while (token := tokens.peek()) not in _GLOBAL_KINDS:
         if token == "addrspace":

@@ -5,6 +5,7 @@ from itertools import chain
 
 from shaderlens.base.settings import Settings
 from shaderlens.model.enums import Dialect
+from shaderlens.model.flow.blocks import label_slots
 from shaderlens.model.function import Function
 from shaderlens.model.memo import once
 from shaderlens.model.module import Module
@@ -15,7 +16,6 @@ from shaderlens.syntax.layout import Symbol, layout
 from shaderlens.syntax.names import has_prefix
 from shaderlens.syntax.statements import Broken, Formed, Label, Statement
 from shaderlens.syntax.tokens import Role
-from shaderlens.syntax.types import LABEL
 
 UNDEFINED_VALUE = Rule(
     "UndefinedValue",
@@ -102,10 +102,9 @@ def _undefined(symbol: Symbol) -> Finding:
 def _outside_uses(run: Run) -> tuple[frozenset[str], frozenset[str], frozenset[str]]:
     """The values, labels and module-level names that a run needs from elsewhere."""
     labels = {
-        instruction.names[operand.slot]
+        instruction.names[slot]
         for form, instructions in run.by_form.items()
-        for operand in form.operands
-        if operand.type is LABEL
+        for slot in label_slots(form)
         for instruction in instructions
     }
     others = run.uses.difference(run.definitions, labels)

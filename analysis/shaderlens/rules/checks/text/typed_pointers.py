@@ -7,11 +7,14 @@ from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
 from shaderlens.model.runs import Run
 from shaderlens.model.symbols import Symbols
+from shaderlens.model.views import (
+    Access,
+)
 from shaderlens.rules.rule import Finding, Rule, Severity, checks
 from shaderlens.syntax.layout import layout
 from shaderlens.syntax.names import has_prefix, short_name
 from shaderlens.syntax.statements import Form, FunctionHeader
-from shaderlens.syntax.types import Type
+from shaderlens.syntax.types import TypeKind, nested_types
 
 WRONG_POINTEE = Rule(
     "WrongPointerType",
@@ -41,25 +44,12 @@ def _findings(run: Run, symbols: Symbols) -> list[Finding]:
     ]
 
 
-def _access(form: Form) -> tuple[int, Type | None]:
-    """Which operand is the pointer, and what the instruction takes it to point to."""
-    match form.opcode:
-        case "load":
-            return 0, form.type
-        case "store":
-            return 1, form.operands[0].type
-        case "atomicrmw" | "cmpxchg":
-            return 0, form.operands[1].type
-        case "getelementptr":
-            return 0, form.element_type
-    return 0, None
-
-
 def _access_fault(form: Form) -> tuple[int, str] | None:
-    index, accessed = _access(form)
-    pointer = form.operands[index].type if accessed else None
-    if pointer and pointer.text.endswith("*") and pointer.element is not accessed:
-        return index, f"This {form.opcode} works on {accessed}, but the pointer points to {pointer.element}."
+    access = Access.of(form)
+    pointee = access.pointer.type.element if access and access.pointer.type.kind is TypeKind.POINTER else None
+    if access and pointee and pointee is not access.accessed:
+        message = f"This {form.opcode} works on {access.accessed}, but the pointer points to {pointee}."
+        return type(access).pointer.index, message
     return None
 
 
@@ -73,7 +63,8 @@ def _call_fault(form: Form, symbols: Symbols) -> tuple[int, str] | None:
     given = [operand.type for operand in form.operands]
     if (given, form.type) == (expected, callee.result):
         return None
-    if any("ptr" in of.text.split() for of in (*given, *expected, form.type, callee.result)):
+    inside = nested_types((*given, *expected, form.type, callee.result))
+    if any(of.kind is TypeKind.POINTER and not of.element for of in inside):
         return None  # Printed by a newer LLVM, where a call need not match.
     differing = (
         index for index, pair in enumerate(zip(given, expected, strict=False)) if pair[0] is not pair[1]
