@@ -77,3 +77,40 @@ def test_check_runs_the_verifier(shaderlens, tmp_path, unlowerable):
     assert shaderlens("check", "--no-verifier", path)[:2] == (0, "")
     status, out, _ = shaderlens("check", unlowerable)
     assert (status, out.count("information")) == (0, 1)
+
+
+def test_a_run_lines_triple_without_a_vendor_is_read_as_llc_does(shaderlens, tmp_path):
+    text = "; RUN: llc -mtriple=spirv1.6-vulkan1.3-library %s\ndefine void @f() {\n  ret void\n}\n"
+    (tmp_path / "a.ll").write_text(text)
+    assert shaderlens("spirv", tmp_path / "a.ll")[1].startswith("; Capabilities: Linkage, Shader\n")
+
+
+@pytest.mark.parametrize(
+    ("triple", "line", "capability"),
+    [
+        (
+            "spirv1.6-unknown-vulkan-library",
+            "%old = atomicrmw xor ptr addrspace(3) @cell, i64 1 monotonic",
+            "Int64Atomics",
+        ),
+        ("spirv64v1.0-unknown-unknown", "%old = call i1 @llvm.spv.wave.any(i1 true)", "GroupNonUniformVote"),
+    ],
+)
+def test_a_capability_that_the_back_end_lacks_is_named_on_its_line(
+    shaderlens, tmp_path, triple, line, capability
+):
+    (tmp_path / "a.ll").write_text(
+        f'target triple = "{triple}"\n@cell = internal addrspace(3) global i64 0\n'
+        f"define void @f() {{\n  {line}\n  ret void\n}}\ndeclare i1 @llvm.spv.wave.any(i1)\n"
+    )
+    assert (
+        f"a.ll:4:3: information: LLVM's SPIR-V back end cannot declare {capability} "
+        in shaderlens("check", tmp_path / "a.ll")[1]
+    )
+
+
+@pytest.mark.parametrize(("name", "status"), [("Float64", 1), ("Shader", 1), ("Linkage", 0), ("Int8", 0)])
+def test_the_back_end_decides_on_a_forbidden_capability(shaderlens, name, status):
+    found, output, _ = shaderlens("check", "--no-verifier", "--forbid", name, AVERAGE)
+    lines = [line for line in output.splitlines() if "[ForbiddenFlag]" in line]
+    assert (found, len(set(lines))) == (status, len(lines))

@@ -53,9 +53,8 @@ def test_the_hint_marks_only_dropped_flags():
     found = [one for one in diagnostics_of(text) if one.code == "SpirvFlagsDropped"]
     assert [lines[start.line][start.column : end.column] for start, end in (one.range for one in found)] == [
         "contract",
-        "nuw nsw",
     ]
-    assert found[1].message == "SPIR-V drops `nuw nsw`. `SPV_KHR_no_integer_wrap_decoration` would keep them."
+    assert found[0].message.startswith("SPIR-V drops `contract` here, and flags of 1 more instruction in")
 
 
 def test_the_modules_hover_and_lens_say_what_cannot_be_traced():

@@ -36,8 +36,12 @@ def read_bytes(name: str) -> bytes:
 
 def load(name: str, dxc: str = "", settings: Settings | None = None) -> Source:
     """Raises `CommandError` for a file that is missing, unreadable or no shader."""
+    return loaded_from(name, read_bytes(name), dxc, settings)
+
+
+def loaded_from(name: str, data: bytes, dxc: str = "", settings: Settings | None = None) -> Source:
     try:
-        return load_bytes(name, read_bytes(name), settings or Settings())
+        return load_bytes(name, data, settings or Settings())
     except NotAShader as error:
         raise NotLlvmText(name, error.foreign) from error
     except LoadError as error:

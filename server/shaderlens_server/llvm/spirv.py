@@ -7,8 +7,9 @@ from shaderlens.base.wording import shortened
 from shaderlens.ide.lenses import spirv_anchor
 from shaderlens.model.module import Module
 from shaderlens.passes.spirv.assembly import Assembly
+from shaderlens.passes.spirv.capabilities import unavailable_capability
 from shaderlens.passes.spirv.requirements import Requirements, known_requirements, remember
-from shaderlens.passes.spirv.target import has_spirv_triple
+from shaderlens.passes.spirv.target import has_spirv_triple, lowering_triple
 from shaderlens.rules.checks.text.llvm import BACK_END_FAILED
 from shaderlens.rules.rule import Finding
 from shaderlens.syntax.layout import layout
@@ -18,6 +19,8 @@ from shaderlens_server.llvm.runner import runner
 from shaderlens_server.llvm.wire import Job, Task
 
 _SOURCE_PLACE = re.compile(r"(?:^[Pp]ython\S*: )?\S*[/\\]([\w.]+:\d+)")
+_UNMET = "Unable to meet SPIR-V requirements"
+_CANNOT_DECLARE = "LLVM's SPIR-V back end cannot declare"
 
 
 class NoSpirv(Exception):
@@ -58,6 +61,8 @@ def back_end_failure(module: Module, settings: Settings) -> list[Finding]:
     if not anchor or module.is_fragment or module.is_broken:
         return []
     failure = requirements(module, settings).failure
+    if failure.startswith(_CANNOT_DECLARE) and (unavailable := unavailable_capability(module)):
+        anchor = unavailable[1].statements[0]
     return [BACK_END_FAILED.at(layout(anchor).whole, failure)] if failure else []
 
 
@@ -67,13 +72,17 @@ def _lower(module: Module, settings: Settings, task: Task) -> bytes:
         raise NoSpirv(f"LLVM's SPIR-V back end needs a spirv, spirv32 or spirv64 triple; {found}.")
     first = module.first_line + bool(module.separator)
     text = encoded("\n".join(module.document.lines(first, module.end_line)))
-    outcome = runner.run(Job(task, text, module.triple, tuple(sorted(set(settings.spirv_extensions)))))
+    extensions = tuple(sorted(set(settings.spirv_extensions)))
+    outcome = runner.run(Job(task, text, lowering_triple(module), extensions))
     if unknown := re.search(r"--spirv-ext option: (.*)", outcome.printed):
         raise NoSpirv(f"LLVM's SPIR-V back end refuses the list of extensions. {_summary(unknown[1])}")
     if error := parse_error(outcome.rejection):
         raise NoSpirv(f"LLVM 22 cannot read line {first + error.line + 1}: {_summary(error.message)}")
     if outcome.rejection:
         raise NoSpirv(f"LLVM 22 rejects the module: {_summary(outcome.rejection)}")
+    if _UNMET in outcome.printed and (unavailable := unavailable_capability(module)):
+        name, cause = unavailable
+        raise NoSpirv(f"{_CANNOT_DECLARE} {name} for this triple, and {cause.reason} needs it.")
     if outcome.failure:
         last_words = f": {_summary(outcome.printed)}" if outcome.printed else "."
         raise NoSpirv(f"LLVM's SPIR-V back end {outcome.failure}{last_words}")

@@ -6,6 +6,9 @@ from shaderlens.base.registry import log
 from shaderlens.base.settings import Settings
 from shaderlens.model.module import Module
 from shaderlens.model.source import Source
+from shaderlens.passes.spirv.capabilities import find_capability
+from shaderlens.passes.spirv.target import has_spirv_triple
+from shaderlens.rules.checks.flags.forbidden import forbidden_capabilities
 from shaderlens.rules.diagnose import Diagnostic, locate
 from shaderlens.rules.rule import Finding, Severity
 
@@ -23,13 +26,30 @@ def llvm_diagnostics(
 
     `no_verdict` is told, in a sentence, when the verifier did not finish.
     """
-    if not settings.run_verifier:
-        return []
-    findings = [
-        finding for module in source.modules for finding in _findings(module, settings, own, no_verdict)
-    ]
+    modules = source.modules if settings.run_verifier else ()
+    findings = [finding for module in modules for finding in _findings(module, settings, own, no_verdict)]
     taken = {found.range.start.line for found in own if found.severity is Severity.ERROR}
-    return [found for found in locate(findings, source, settings) if found.range.start.line not in taken]
+    verdicts = [found for found in locate(findings, source, settings) if found.range.start.line not in taken]
+    return verdicts + _forbidden_capabilities(source, settings, own)
+
+
+def _forbidden_capabilities(
+    source: Source, settings: Settings, own: Sequence[Diagnostic]
+) -> list[Diagnostic]:
+    """Those that only the back end can tell. A gate was asked for, so this runs without the verifier too."""
+    if not any(map(find_capability, settings.forbidden_flags)):
+        return []
+    from shaderlens_server.llvm.spirv import requirements
+
+    findings = [
+        finding
+        for module in filter(has_spirv_triple, source.modules)
+        for finding in forbidden_capabilities(module, settings, requirements(module, settings))
+    ]
+    known = {(found.range, found.message) for found in own}
+    return [
+        found for found in locate(findings, source, settings) if (found.range, found.message) not in known
+    ]
 
 
 def _findings(

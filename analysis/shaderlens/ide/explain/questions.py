@@ -1,22 +1,30 @@
-"""Answers a question in words: a mask, a flag, a rule or a validator's message, with or without a file."""
+"""Answers a question in words: a mask, a flag, a capability, a rule or a log, with or without a file."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from shaderlens.base.settings import Settings
 from shaderlens.base.wording import shortened, suggestion
 from shaderlens.ide import markdown
-from shaderlens.ide.explain.validator_messages import explain_message
+from shaderlens.ide.explain.logs import explain_log
 from shaderlens.ide.flags import reports as flag_reports
 from shaderlens.ide.flags.causes import Causes
 from shaderlens.ide.phrases.flags import mask_with_names, module_summary
 from shaderlens.model.enums import Dialect
 from shaderlens.model.module import Module
 from shaderlens.model.source import Source
-from shaderlens.passes.flags.catalog import FLAGS, Bit, Flag, find_flag, flags_in
+from shaderlens.passes.flags.catalog import FLAG_NAMES, Bit, Flag, find_flag, flags_in
 from shaderlens.passes.flags.masks import module_flags
+from shaderlens.passes.spirv.capabilities import (
+    CALLED_FOR_BY,
+    SAME_FEATURE,
+    capability_causes,
+    find_capability,
+    possible_causes,
+)
+from shaderlens.passes.spirv.requirements import known_requirements
 from shaderlens.rules.diagnose import diagnose
 from shaderlens.rules.manual import explain_rule, find_rule
 from shaderlens.rules.rule import Rule, all_rules
@@ -24,8 +32,6 @@ from shaderlens.syntax.document import Range
 from shaderlens.syntax.layout import layout
 
 _MASK = re.compile(r"(?:i64 +)?(?:0[xX](?P<hex>[0-9a-fA-F]{1,32})|(?P<decimal>-?[0-9]{1,40}))")
-_TWO_MASKS = re.compile(r"declared *= *([0-9]{1,20})\b[,\s]*actual *= *([0-9]{1,20})\b", re.IGNORECASE)
-_FLAGS_MESSAGE = re.compile(r"Flags must match usage", re.IGNORECASE)
 _CAUSES_IN_A_SUMMARY, _CAUSES_OF_ONE_FLAG = 3, 50
 _FUNCTIONS_IN_DETAIL = 500
 """Each walks all that it calls, which in a long call chain adds up to the square of its length."""
@@ -54,19 +60,12 @@ def explain(question: str, source: Source | None, uri: str = "") -> Explanation:
         return Explanation(_joined([_flag_alone(flag), *parts]), [])
     if rule := find_rule(question):
         return _rule(rule, source)
-    masks = _TWO_MASKS.search(question)
-    report = explain_message(_FLAGS_MESSAGE.sub("", question) if masks else question, source)
-    others = Explanation(report.text, report.places) if report.recognised else Explanation("", [])
-    if masks:
-        own = _mismatch(int(masks[1]), int(masks[2]), modules, uri)
-        return Explanation(_joined([own.text, others.text]), own.places + others.places)
-    if not report.recognised:
-        names = [*all_rules(), *(name for flag in FLAGS for name in (flag.name, flag.dxc_name))]
-        problem = (
-            f"{shortened(question)!r} is no mask, flag, rule or validator message that shaderlens knows."
-        )
-        raise Unexplained(problem + suggestion(question, names))
-    return others
+    if capability := find_capability(question):
+        return _capability(capability, modules)
+    if log := explain_log(question, source, uri):
+        return Explanation(_joined(log.paragraphs), log.places)
+    problem = f"{shortened(question)!r} is no mask, flag, rule or validator message that shaderlens knows."
+    raise Unexplained(problem + suggestion(question, [*all_rules(), *FLAG_NAMES, *CALLED_FOR_BY]))
 
 
 def _rule(rule: Rule, source: Source | None) -> Explanation:
@@ -124,18 +123,23 @@ def _one_flag(module: Module, asked: Flag, uri: str) -> Iterator[str]:
     yield from flag_reports.overlooked_flags(causes, flag)
 
 
-def _mismatch(declared: int, actual: int, modules: tuple[Module, ...], uri: str) -> Explanation:
-    if declared == actual:
-        return Explanation(
-            _joined(["The two masks agree.", *flag_reports.decoded_mask(actual, Dialect.DXIL)]), []
-        )
-    parts, places = list(flag_reports.mask_difference(declared, actual)), []
+def _capability(name: str, modules: Sequence[Module]) -> Explanation:
+    kind = "extension" if name.startswith("SPV_") else "capability"
+    parts = [f"**{markdown.text(name)}** is a SPIR-V {kind}. It is declared for {CALLED_FOR_BY[name]}."]
+    places = []
     for module in modules:
-        causes = Causes(module, None, uri)
-        for flag in flags_in(actual & ~declared):
-            if first := next(causes.of(flag), None):
-                bullets = causes.bullets(flag, _CAUSES_IN_A_SUMMARY)
-                parts.append("\n".join([f"{markdown.text(flag.dxc_name)} is needed for:", *bullets]))
-                where = module.document.range_of(layout(first.statement).whole)
-                places.append((where, f"{flag.dxc_name} is needed for {first.reason.text}."))
+        subject = markdown.code(module.title) if module.title else "The module"
+        if module.dialect is not Dialect.SPIRV:
+            instead = f" Ask for the flag {SAME_FEATURE[name]}." if name in SAME_FEATURE else ""
+            parts.append(f"{subject} is not for SPIR-V.{instead}")
+            continue
+        requirements = known_requirements(module, Settings())
+        causes = capability_causes(module, name, requirements)
+        causes = causes if requirements else causes or possible_causes(module, name)
+        parts.append(f"{subject} {'needs' if causes else 'does not need'} it.")
+        places += [
+            (module.document.range_of(layout(statement).whole), f"{name} is needed for {reason}.")
+            for reason, statements in causes
+            for statement in statements[:_CAUSES_OF_ONE_FLAG]
+        ]
     return Explanation(_joined(parts), places)

@@ -64,6 +64,17 @@ def explain_message(pasted: str, source: Source | None) -> MessageReport:
     return MessageReport("\n\n".join(parts) or unknown, found, any(by_rule) or bool(found))
 
 
+def unread_lines(lines: list[str], are_errors_quoted: bool) -> list[str]:
+    """Those that `explain_message` passes over."""
+
+    def is_read(piece: str) -> bool:
+        is_known = _NOTE.match(piece) or _rule_of(piece) or piece.startswith("error: ")
+        return are_errors_quoted and bool(is_known)
+
+    worded = (line.strip() for line in lines if any(map(str.isalnum, line)) and not _SUMMARY.search(line))
+    return [line for line in worded if not any(map(is_read, _PIECE_START.split(line)))]
+
+
 def _rule_of(text: str) -> Rule | None:
     """Some rules' messages start alike, so the longest match wins."""
     matches = {

@@ -6,15 +6,29 @@ from shaderlens.ide import markdown
 from shaderlens.ide.flags.causes import Causes
 from shaderlens.ide.phrases.flags import mask_caveats
 from shaderlens.model.enums import Dialect, version_text
-from shaderlens.passes.flags.catalog import KNOWN_BITS, Flag, feature_mask, flags_in, mask_text
+from shaderlens.passes.flags.catalog import (
+    KNOWN_BITS,
+    Flag,
+    as_set_in,
+    feature_mask,
+    features_in,
+    flags_in,
+    mask_text,
+)
 from shaderlens.passes.flags.masks import module_flags
 
 _FOREIGN_RULES = "These are the flags that its instructions would need under LLVM's DirectX rules."
 
 
-def flag_heading(flag: Flag, dialect: Dialect) -> str:
+def _described(flag: Flag, dialect: Dialect, features: int) -> str:
     """The name, the bit, and what it means for the hardware."""
-    return f"**{markdown.text(flag.name_in(dialect))}** (bit {flag.bit}): {flag.meaning}"
+    flag = as_set_in(flag, features)
+    return f"**{markdown.text(flag.name_in(dialect))}** (bit {flag.bit}): {flag.meaning} {flag_cost(flag)}"
+
+
+def _feature_info(features: int, dialect: Dialect) -> str:
+    names = markdown.text(", ".join(flag.name_in(dialect) for flag in features_in(features)))
+    return f"feature info `{mask_text(features)}`" + f" ({names})" * bool(names)
 
 
 def flag_cost(flag: Flag) -> str:
@@ -27,8 +41,9 @@ def flag_cost(flag: Flag) -> str:
 
 def decoded_mask(mask: int, dialect: Dialect) -> Iterator[str]:
     """Paragraphs about a bare number."""
-    yield f"Shader flags `{mask_text(mask)}` ({mask}); feature info `{mask_text(feature_mask(mask))}`"
-    lines = [f"- {flag_heading(flag, dialect)} {flag_cost(flag)}" for flag in flags_in(mask)]
+    features = feature_mask(mask)
+    yield f"Shader flags `{mask_text(mask)}` ({mask}); {_feature_info(features, dialect)}"
+    lines = [f"- {_described(flag, dialect, features)}" for flag in flags_in(mask)]
     unknown = mask & ~KNOWN_BITS
     lines += [f"- bit {bit}: no compiler defines it." for bit in range(64) if unknown >> bit & 1]
     yield "\n".join(lines) or "No flag is set."
@@ -38,7 +53,7 @@ def mask_difference(declared: int, actual: int) -> Iterator[str]:
     """Paragraphs about the two numbers in the validator's message."""
     yield f"Declared `{mask_text(declared)}`, but the code needs `{mask_text(actual)}`."
     for word, bits in (("Missing", actual & ~declared), ("Surplus", declared & ~actual)):
-        lines = [f"- {flag_heading(flag, Dialect.DXIL)} {flag_cost(flag)}" for flag in flags_in(bits)]
+        lines = [f"- {_described(flag, Dialect.DXIL, 0)}" for flag in flags_in(bits)]
         if bits & ~KNOWN_BITS:
             lines.append(f"- `{mask_text(bits & ~KNOWN_BITS)}`: no compiler defines these bits.")
         if lines:
@@ -46,7 +61,7 @@ def mask_difference(declared: int, actual: int) -> Iterator[str]:
 
 
 def explained_flag(causes: Causes, flag: Flag, most: int) -> str:
-    heading = f"{flag_heading(flag, causes.module.dialect)} {flag_cost(flag)}"
+    heading = _described(flag, causes.module.dialect, module_flags(causes.module).features)
     return "\n".join([heading, *causes.bullets(flag, most)])
 
 
@@ -56,7 +71,7 @@ def explained_mask(causes: Causes, most: int) -> Iterator[str]:
     features = feature_mask(causes.mask) if function else flags.features
     subject = markdown.code(function.title) if function else "the module"
     partial = " (partial)" if "partial" in mask_caveats(module) else ""
-    masks = f"`{mask_text(causes.mask)}`{partial}; feature info `{mask_text(features)}`"
+    masks = f"`{mask_text(causes.mask)}`{partial}; {_feature_info(features, module.dialect)}"
     yield f"Shader flags of {subject}: {masks}"
     yield from _remarks(causes)
     yield from (explained_flag(causes, flag, most) for flag in flags_in(causes.mask))

@@ -1,9 +1,8 @@
 """Every shader flag: its bits, both compilers' names for it, what it means and what it costs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
-from shaderlens.base.wording import suggestion
 from shaderlens.model.enums import Dialect, Version
 
 
@@ -226,13 +225,10 @@ FLAGS = (
 # fmt: on
 
 _BY_BIT = sorted((flag for flag in FLAGS if flag.mask), key=lambda flag: flag.mask)
+FLAG_NAMES = tuple(name for flag in FLAGS for name in (flag.name, flag.dxc_name))
 _BY_NAME = {name.lower(): flag for flag in FLAGS for name in (flag.name, flag.dxc_name)}
 KNOWN_BITS = sum(Bit)
 MINIMUM_PRECISION, NATIVE_PRECISION = _BY_NAME["minimumprecision"], _BY_NAME["nativelowprecision"]
-
-
-class UnknownFlag(ValueError):
-    pass
 
 
 def find_flag(name: str) -> Flag | None:
@@ -240,18 +236,23 @@ def find_flag(name: str) -> Flag | None:
     return _BY_NAME.get(name.strip().lower())
 
 
-def flag_named(name: str) -> Flag:
-    if flag := find_flag(name):
-        return flag
-    names = [spelling for flag in FLAGS for spelling in (flag.name, flag.dxc_name)]
-    containing = [spelling for spelling in names if len(name) > 2 and name.lower() in spelling.lower()]
-    nearest = suggestion(name, names) or suggestion(next(iter(containing), ""), names)
-    raise UnknownFlag(f"{name!r} is not a shader flag.{nearest or ' docs/flags.md lists them.'}")
-
-
 def flags_in(mask: int) -> list[Flag]:
     """Lowest bit first."""
     return [flag for flag in _BY_BIT if mask & flag.mask]
+
+
+def features_in(features: int) -> list[Flag]:
+    """The flags of a feature-info mask."""
+    return [flag for flag in FLAGS if features & flag.feature]
+
+
+def as_set_in(flag: Flag, features: int) -> Flag:
+    """`LowPrecisionPresent` means one of two things, and the feature info says which."""
+    kinds = [kind for kind in (NATIVE_PRECISION, MINIMUM_PRECISION) if features & kind.feature]
+    if flag.mask != Bit.LowPrecision or len(kinds) != 1:
+        return flag
+    meaning = f"The code has 16-bit values, and here that is {kinds[0].name}: {kinds[0].meaning}"
+    return replace(flag, meaning=meaning, capability=kinds[0].capability, model=kinds[0].model)
 
 
 def mask_text(mask: int) -> str:

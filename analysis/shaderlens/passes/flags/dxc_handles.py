@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 from shaderlens.model.enums import ResourceClass
 from shaderlens.model.function import Definitions
-from shaderlens.model.handles import created_resource, first_choice
+from shaderlens.model.handles import created_resource, first_choice, resolve_handle
 from shaderlens.model.operations import operation_name
 from shaderlens.model.resources import Properties, Resource, annotated_properties
 from shaderlens.model.shader import Shader
@@ -48,14 +48,21 @@ def _handle_call(access: Instruction, scope: Definitions) -> Instruction | None:
 
 def _load(load: Instruction, scope: Definitions, shader: Shader) -> Iterator[Reason]:
     properties = _properties(_handle_call(load, scope), scope, shader)
-    if properties is None or not properties.is_uav:
-        return
-    if properties.kind.is_typed and properties.component_count > 1:
-        text = f"a load from a `{properties.hlsl_type}` of {properties.component_count} components"
+    if properties is None:
+        found = (_wide_load(handle.properties) for handle in resolve_handle(load.operand(1), scope, shader))
+        if text := next(filter(None, found), None):
+            yield Reason(0, text, "DXC cannot trace the handle to its resource", Bit.TypedUavLoads)
+    elif text := _wide_load(properties):
         yield Reason(Bit.TypedUavLoads, text)
-    elif validator_of(shader) == (1, 0):
+    elif properties.is_uav and validator_of(shader) == (1, 0):
         quirk = "validator 1.0 counts every load from a UAV"
         yield Reason(Bit.TypedUavLoads, f"a load from a `{properties.hlsl_type}`", quirk)
+
+
+def _wide_load(source: Properties | None) -> str:
+    if source and source.is_uav and source.kind.is_typed and source.component_count > 1:
+        return f"a load from a `{source.hlsl_type}` of {source.component_count} components"
+    return ""
 
 
 def _atomic(atomic: Instruction, scope: Definitions, shader: Shader) -> Iterator[Reason]:

@@ -12,6 +12,7 @@ from shaderlens.passes.flags.barriers import requires_group
 from shaderlens.passes.flags.catalog import Bit
 from shaderlens.passes.flags.results import Reason
 from shaderlens.passes.flags.widths import EXTENDED_OPCODES, GROUP_SHARED, WIDTH_BITS, label
+from shaderlens.syntax.names import has_prefix
 from shaderlens.syntax.statements import Form
 from shaderlens.syntax.types import DOUBLE, I64, Type, TypeKind
 
@@ -51,6 +52,7 @@ _FIRST_OFFSET = {
     "TextureLoad": 6,
     **dict.fromkeys((*CLAMPED_SAMPLES, "SampleLevel", "SampleCmpLevelZero"), 7),
 }
+TAKEN_AS_DECLARED = "the validator takes this flag as declared"
 _FIRST_VALIDATOR: dict[int, Version] = {Bit.Barycentrics: (1, 6), Bit.SamplerFeedback: (1, 9)}
 
 
@@ -79,6 +81,8 @@ def _type_reasons(form: Form, table: TypeTable) -> Iterator[Reason]:
     blind_spot = ""
     if form.opcode == "call" and not is_dxil_call(form):
         blind_spot = "DXC skips calls to anything but its own operations"
+        if has_prefix(form.callee_name, "llvm."):  # A marker's `i64` is a size or an offset, not a value.
+            involved = []
     elif form.opcode in ("extractelement", "insertelement"):
         blind_spot = f"DXC skips `{form.opcode}`"
         involved = [of.scalar for of in involved if of.kind is TypeKind.VECTOR][:1]
@@ -123,8 +127,10 @@ def _operation_reasons(form: Form, operation: Operation, validator: Version) -> 
         is_sampler = bool(operands[2].integer)
         heap = "SamplerDescriptorHeap" if is_sampler else "ResourceDescriptorHeap"
         yield Reason(Bit.SamplerHeap if is_sampler else Bit.ResourceHeap, f"a handle from `{heap}`")
-    if name == "AnnotateHandle" and len(operands) > 2 and validator >= (1, 8):
+    if name == "AnnotateHandle" and len(operands) > 2:
         properties = annotated_properties(operands[2])
-        if properties and properties.is_uav:
+        if properties and properties.is_rov:
+            yield Reason(0, f"a handle to a `{properties.hlsl_type}`", TAKEN_AS_DECLARED, Bit.Rovs)
+        if properties and properties.is_uav and validator >= (1, 8):
             bits = Bit.MayNotAlias | (Bit.WriteableMsaa if properties.kind.is_multisampled else 0)
             yield Reason(bits, f"a handle to a `{properties.hlsl_type}`")

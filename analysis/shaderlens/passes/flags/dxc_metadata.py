@@ -9,7 +9,7 @@ from shaderlens.model.resources import UNBOUNDED, Resource
 from shaderlens.model.symbols import Symbols
 from shaderlens.passes.flags.catalog import Bit, flags_in
 from shaderlens.passes.flags.dxc_handles import validator_of
-from shaderlens.passes.flags.dxc_instructions import for_validator, since
+from shaderlens.passes.flags.dxc_instructions import TAKEN_AS_DECLARED, for_validator, since
 from shaderlens.passes.flags.results import Reason, Site
 
 OPTION_BITS = Bit.DisableOptimizations | Bit.AllResourcesBound | Bit.NativeLowPrecisionMode
@@ -33,7 +33,12 @@ def at_node(symbols: Symbols, node: str, reason: Reason) -> Site:
     return Site(reason, (symbols.definitions[node],))
 
 
-def _at_resource(module: Module, resource: Resource, bits: int, quirk: str = "") -> Site:
+def slots_text(slots: int) -> str:
+    count = "an unbounded number of" if slots >= UNBOUNDED else f"{slots:,}"
+    return f"{count} UAV slots (the limit is {BASIC_UAV_SLOTS})"
+
+
+def _at_resource(module: Module, resource: Resource, bits: int, quirk: str = "", among: str = "") -> Site:
     size = "unbounded " if resource.range_size == UNBOUNDED else ""
     text = f"the {size}`{resource.properties.hlsl_type}` `{resource.title}`"
     slots = (
@@ -41,7 +46,7 @@ def _at_resource(module: Module, resource: Resource, bits: int, quirk: str = "")
         if bits == Bit.ManyUavs and 1 < resource.range_size < UNBOUNDED
         else ""
     )
-    return at_node(module.symbols, resource.node, Reason(bits, text + slots, quirk))
+    return at_node(module.symbols, resource.node, Reason(bits, among + text + slots, quirk))
 
 
 def declared_sites(module: Module, bits: int) -> Iterator[Site]:
@@ -79,18 +84,20 @@ def resource_sites(module: Module) -> Iterator[Site]:
         if resource.properties.kind.is_raw_or_structured:
             yield _at_resource(module, resource, Bit.RawBuffers)
     if (slots if validator >= (1, 6) else len(uavs)) > BASIC_UAV_SLOTS:
-        yield from (_at_resource(module, uav, Bit.ManyUavs) for uav in uavs)
+        among = f"a total of {slots_text(slots)}, with "
+        yield from (_at_resource(module, uav, Bit.ManyUavs, among=among) for uav in uavs)
     elif slots > BASIC_UAV_SLOTS:
-        reason = since(
-            (1, 6), validator, Reason(Bit.ManyUavs, "arrays of UAVs with more than 8 slots in all")
-        )
+        reason = since((1, 6), validator, Reason(Bit.ManyUavs, f"a total of {slots_text(slots)} in arrays"))
         yield at_node(module.symbols, max(uavs, key=lambda uav: uav.range_size).node, reason)
     needed = shader.stage in GEOMETRY_STAGES
     if slots and (needed or (validator < (1, 8) and shader.stage not in (Stage.COMPUTE, Stage.PIXEL))):
         quirk = "" if needed else f"before validator 1.8 it is set for {shader.stage} shaders too"
         yield from (_at_resource(module, uav, Bit.UavsAtEveryStage, quirk) for uav in uavs)
-    if module.declared_flags and module.declared_flags.mask & Bit.Rovs:
-        yield from (_at_resource(module, uav, Bit.Rovs) for uav in uavs if uav.properties.is_rov)
+    for uav in (uav for uav in uavs if uav.properties.is_rov):
+        site = _at_resource(module, uav, Bit.Rovs)
+        if not (module.declared_flags and module.declared_flags.mask & Bit.Rovs):
+            site = site._replace(reason=Reason(0, site.reason.text, TAKEN_AS_DECLARED, Bit.Rovs))
+        yield site
 
 
 def signature_sites(module: Module, entry: EntryPoint) -> Iterator[Site]:

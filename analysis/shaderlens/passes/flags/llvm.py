@@ -13,6 +13,7 @@ from shaderlens.passes.callgraph import call_graph
 from shaderlens.passes.flags import llvm_module
 from shaderlens.passes.flags.catalog import NATIVE_PRECISION, Bit, feature_mask
 from shaderlens.passes.flags.llvm_instructions import LOADS_WITH_STATUS, form_reasons, intrinsic_of
+from shaderlens.passes.flags.llvm_overlooked import pointer_sites
 from shaderlens.passes.flags.results import FunctionFlags, ModuleFlags, Reason, Site, Sites
 from shaderlens.passes.flags.widths import EXTENDED_OPCODES
 from shaderlens.syntax.names import has_prefix
@@ -55,7 +56,7 @@ def _scan_run(run: Run, scope: Scope, table: TypeTable) -> _Scan:
         or _sets_doubles(form, table)
     }
     sequence = [instruction for instruction in run.instructions if instruction.form in relevant]
-    return _Scan(Sites.of([*sites, *_status_sites(run, scope)]), sequence)
+    return _Scan(Sites.of([*sites, *_status_sites(run, scope), *pointer_sites(run, scope)]), sequence)
 
 
 @memoized

@@ -7,6 +7,7 @@ from shaderlens.model.memo import memoized
 from shaderlens.model.resources import Properties, target_properties
 from shaderlens.model.type_table import TypeTable
 from shaderlens.passes.flags.catalog import Bit
+from shaderlens.passes.flags.llvm_overlooked import overlooked_reasons
 from shaderlens.passes.flags.results import Reason
 from shaderlens.passes.flags.widths import EXTENDED_OPCODES, WIDTH_BITS, is_group_shared_atomic, label
 from shaderlens.syntax.names import has_prefix, plain_name
@@ -100,6 +101,8 @@ def _handle(form: Form) -> Properties | None:
 def _intrinsic_reasons(form: Form) -> Iterator[Reason]:
     name = intrinsic_of(form)
     text = f"`llvm.dx.{name}`"
+    if form.callee_name and not name:
+        yield from overlooked_reasons(form)
     if name in _WAVE:
         yield Reason(Bit.WaveOps, text)
     if name in (BINDING, HEAP):

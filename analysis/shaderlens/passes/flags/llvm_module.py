@@ -10,8 +10,9 @@ from shaderlens.model.resources import UNBOUNDED, target_properties
 from shaderlens.model.runs import Run
 from shaderlens.model.shader import module_flag
 from shaderlens.passes.flags.catalog import Bit
-from shaderlens.passes.flags.dxc_metadata import BASIC_UAV_SLOTS, GEOMETRY_STAGES, at_node
+from shaderlens.passes.flags.dxc_metadata import BASIC_UAV_SLOTS, GEOMETRY_STAGES, at_node, slots_text
 from shaderlens.passes.flags.llvm_instructions import BINDING, HEAP, intrinsic_of
+from shaderlens.passes.flags.llvm_overlooked import NO_REGISTER_YET, implicitly_bound
 from shaderlens.passes.flags.results import Reason, Site
 from shaderlens.syntax.keywords import LOCAL_LINKAGES
 from shaderlens.syntax.statements import GlobalVariable, Instruction
@@ -31,7 +32,8 @@ def _run_uav_handles(run: Run) -> list[Instruction]:
     return [
         instruction
         for form, group in run.by_form.items()
-        if intrinsic_of(form) in (BINDING, HEAP) and (made := target_properties(form.type)) and made.is_uav
+        if intrinsic_of(form) in (BINDING, HEAP) or implicitly_bound(form)
+        if (made := target_properties(form.type)) and made.is_uav
         for instruction in group
     ]
 
@@ -55,17 +57,33 @@ def _slots(call: Instruction) -> int:
     return 1 if size is None or size.unsigned is None else size.unsigned or UNBOUNDED
 
 
+def _distinct(calls: list[Instruction], module: Module) -> list[Instruction]:
+    return list({_binding_key(call, module): call for call in reversed(calls)}.values())
+
+
+def _implicit_sites(
+    implicit: list[Instruction], bound: list[Instruction], stage: Stage | None
+) -> Iterator[Site]:
+    if (slots := sum(map(_slots, implicit + bound))) > BASIC_UAV_SLOTS:
+        text = f"one of the bindings that take {slots_text(slots)}"
+        yield Site(Reason(0, text, NO_REGISTER_YET, Bit.ManyUavs), implicit)
+    if stage in GEOMETRY_STAGES:
+        yield Site(Reason(0, f"a UAV in a {stage} shader", NO_REGISTER_YET, Bit.UavsAtEveryStage), implicit)
+
+
 def shared_sites(module: Module) -> Iterator[Site]:
     shader, validator = module.shader, module.shader.validator or (0, 0)
     for key, bit in _OPTIONS.items():
         node = module_flag(module.symbols, key)
         if node and (bit != Bit.NativeLowPrecisionMode or (shader.model or (0, 0)) >= (6, 2)):
             yield at_node(module.symbols, node.name, Reason(bit, f"the module flag `{key}`"))
-    handles = [call for function in module.functions for call in _uav_handles(function)]
-    calls = [call for call in handles if intrinsic_of(call.form) == BINDING]
-    bound = list({_binding_key(call, module): call for call in reversed(calls)}.values())
-    if (sum(map(_slots, bound)) if validator >= (1, 6) else len(bound)) > BASIC_UAV_SLOTS:
-        yield Site(Reason(Bit.ManyUavs, "one of the bindings that take more than 8 UAV slots"), bound)
+    created = [call for function in module.functions for call in _uav_handles(function)]
+    handles = [call for call in created if not implicitly_bound(call.form)]
+    bound = _distinct([call for call in handles if intrinsic_of(call.form) == BINDING], module)
+    if implicit := _distinct([call for call in created if implicitly_bound(call.form)], module):
+        yield from _implicit_sites(implicit, bound, shader.stage)
+    if (slots := sum(map(_slots, bound)) if validator >= (1, 6) else len(bound)) > BASIC_UAV_SLOTS:
+        yield Site(Reason(Bit.ManyUavs, f"one of the bindings that take {slots_text(slots)}"), bound)
     needed = shader.stage in GEOMETRY_STAGES
     if bound and (needed or (validator < (1, 8) and shader.stage not in (Stage.COMPUTE, Stage.PIXEL, None))):
         quirk = "" if needed else f"before validator 1.8 it is set for {shader.stage} shaders too"

@@ -170,12 +170,30 @@ class ModuleFlags:
         inside = sum(_count(self.functions[function].own, flag) for function in reach)
         return inside + _count(self.shared, flag) + (_count(self.own, flag) if of_module else 0)
 
+    def needs(self, flag: Flag) -> list[Cause]:
+        """In text order, every place that sets the module's flag, or needs it and is overlooked."""
+        reach = self.reach(None)
+        owners = [
+            *((each, self.functions[each].own) for each in reach),
+            (None, self.shared),
+            (None, self.own),
+        ]
+        found = {
+            statement: Cause(flag, site.reason, statement, owner)
+            for owner, sites in owners
+            for site in sites.all()
+            if site.reason.overlooked & flag.mask
+            for statement in site.statements
+        }
+        found |= {cause.statement: cause for cause in self.causes(flag, reach, of_module=True)}
+        return sorted(found.values(), key=lambda cause: self.document.line_of(cause.statement))
+
     def overlooked(self, function: Function | None, reach: Iterable[Function]) -> list[Cause]:
         """For each flag that the code needs and the compiler leaves out, the first place that needs it."""
         missing = ~self.mask_of(function)
         found: dict[Flag, Cause] = {}
         owners: list[tuple[Function | None, Sites]] = [(each, self.functions[each].own) for each in reach]
-        for owner, sites in owners if function else [*owners, (None, self.own)]:
+        for owner, sites in owners if function else [*owners, (None, self.own), (None, self.shared)]:
             for site in sites.all():
                 for flag in flags_in(site.reason.overlooked & missing) if site.reason.overlooked else ():
                     found.setdefault(flag, Cause(flag, site.reason, site.statements[0], owner))

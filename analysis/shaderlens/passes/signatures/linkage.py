@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from shaderlens.base.wording import listed
 from shaderlens.model.enums import SemanticKind, Stage
 from shaderlens.passes.signatures.calls import Side
 from shaderlens.passes.signatures.problems import Fault, Problem, span_of
@@ -62,11 +63,14 @@ class _Link:
             elif not self._is_generated(wanted.element.kind):
                 message = (
                     f"The {self.later} shader takes {wanted.semantic}, "
-                    f"which the {self.earlier} shader does not output."
+                    f"which the {self.earlier} shader does not output. {self._provided(outputs)}"
                 )
                 yield self._problem(Fault.MISSING_INPUT, message, None, wanted)
         for output in outputs:
             yield from self._surplus(output, input_by_key.get(output.key))
+
+    def _provided(self, outputs: list[Row]) -> str:
+        return f"It outputs {listed(dict.fromkeys(row.semantic for row in outputs)) or 'nothing'}."
 
     def _is_generated(self, kind: SemanticKind) -> bool:
         if kind is SemanticKind.PrimitiveID:

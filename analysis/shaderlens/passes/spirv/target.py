@@ -10,6 +10,7 @@ from shaderlens.syntax.statements import FunctionHeader
 
 FLOAT_CONTROLS = "SPV_KHR_float_controls2"
 NO_WRAP = "SPV_KHR_no_integer_wrap_decoration"
+_SYSTEMS = ("vulkan", "amdhsa", "opencl")
 
 
 class Environment(NamedTuple):
@@ -24,6 +25,13 @@ class Environment(NamedTuple):
 
 def has_spirv_triple(module: Module) -> bool:
     return module.triple.startswith("spirv")
+
+
+def lowering_triple(module: Module) -> str:
+    """`llc` puts the vendor into an `-mtriple` that leaves it out, but takes a `target triple` as written."""
+    architecture, _, rest = module.triple.partition("-")
+    is_short = "triple" not in module.symbols.directives and rest.startswith(_SYSTEMS)
+    return f"{architecture}-unknown-{rest}" if is_short else module.triple
 
 
 def target_of(module: Module, settings: Settings) -> Environment:

@@ -1,9 +1,10 @@
 """Flags that do not survive the way to SPIR-V."""
 
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterator, Sequence
 
 from shaderlens.base.settings import Settings
+from shaderlens.base.wording import plural
+from shaderlens.model.function import Function
 from shaderlens.model.module import Module
 from shaderlens.passes.spirv.survival import Survival, survival
 from shaderlens.passes.spirv.target import Environment, has_spirv_triple, target_of
@@ -12,14 +13,12 @@ from shaderlens.rules.rule import Finding, Rule, Severity, checks
 from shaderlens.syntax.layout import layout
 from shaderlens.syntax.statements import Instruction, Span
 
-_MOST_MARKED = 200
-
 FLAGS_DROPPED = Rule(
     "SpirvFlagsDropped",
     Severity.HINT,
-    f"""LLVM's SPIR-V back end drops these fast-math, `nsw` or `nuw` flags, so the driver never sees them.
+    """LLVM's SPIR-V back end drops these fast-math, `nsw` or `nuw` flags, so the driver never sees them.
     Where an extension would keep them, add it to `spirv.extensions` and to the compiler's `--spirv-ext`.
-    The first {_MOST_MARKED} instructions of a module are marked; the hover tells of every one.""",
+    The first such instruction of each function is marked; the hover tells of every one.""",
     wrong="%y = fneg fast float %x",
     right="%y = fneg float %x",
     scaffold=in_shader,
@@ -29,19 +28,26 @@ FLAGS_DROPPED = Rule(
 
 @checks.add()
 def dropped_flags(module: Module, settings: Settings) -> Iterator[Finding]:
-    if has_spirv_triple(module):
-        for instruction, fate in islice(_losses(module, target_of(module, settings)), _MOST_MARKED):
-            flags = [token for token in layout(instruction).tokens if token.text in fate.dropped]
-            message = f"SPIR-V drops `{' '.join(fate.dropped)}`. {fate.advice}"
-            yield FLAGS_DROPPED.at(Span(instruction, flags[0].start, flags[-1].end), message)
+    if not has_spirv_triple(module):
+        return
+    target = target_of(module, settings)
+    for function in module.functions:
+        if losses := list(_losses(module, function, target)):
+            group, fate = losses[0]
+            flags = [token for token in layout(group[0]).tokens if token.text in fate.dropped]
+            others = sum(len(group) for group, _ in losses) - 1
+            also = f", and flags of {plural(others, 'more instruction')} in this function" * bool(others)
+            message = f"SPIR-V drops `{' '.join(fate.dropped)}` here{also}. {fate.advice}"
+            yield FLAGS_DROPPED.at(Span(group[0], flags[0].start, flags[-1].end), message)
 
 
-def _losses(module: Module, target: Environment) -> Iterator[tuple[Instruction, Survival]]:
-    for run in module.runs:
-        fates = {form: survival(module, form, target) for form in run.by_form if form.keywords}
-        losses = {form: fate for form, fate in fates.items() if _is_loss(fate)}
-        if losses:
-            yield from ((found, losses[found.form]) for found in run.instructions if found.form in losses)
+def _losses(
+    module: Module, function: Function, target: Environment
+) -> Iterator[tuple[Sequence[Instruction], Survival]]:
+    for run in function.runs:
+        for form, group in run.by_form.items():
+            if form.keywords and _is_loss(fate := survival(module, form, target)):
+                yield group, fate
 
 
 def _is_loss(fate: Survival) -> bool:

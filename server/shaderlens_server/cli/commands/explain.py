@@ -7,18 +7,24 @@ examples:
   shaderlens explain MetaFlagsUsage             a rule
   shaderlens explain "Flags declared=16, actual=524304"
   shaderlens explain shader.ll "error: Assignment of undefined values to UAV."
-  shaderlens explain shader.ll dxc.log          the messages in a second file, or - for standard input
+  shaderlens explain shader.ll Float64          what needs a SPIR-V capability
+  shaderlens explain dxc.log                    the messages in a file, or - for standard input
+  shaderlens explain shader.ll dxc.log          the same, with their lines in the shader
 """
 
 import os
 import re
 from argparse import ArgumentParser, Namespace
 
+from shaderlens.base.settings import Settings
 from shaderlens.base.wording import printable
-from shaderlens.ide.explain.questions import Unexplained, explain
+from shaderlens.ide.explain.questions import Explanation, Unexplained, explain
 from shaderlens.ide.markdown import to_plain
+from shaderlens.model.source import Source
+from shaderlens.passes.spirv.capabilities import find_capability
+from shaderlens.passes.spirv.target import has_spirv_triple
 from shaderlens_server.cli.console import CLEAN, CommandError
-from shaderlens_server.cli.files import load, read_bytes
+from shaderlens_server.cli.files import NotLlvmText, loaded_from, read_bytes
 from shaderlens_server.cli.options import add_dxc_option
 from shaderlens_server.encoding import decode
 
@@ -36,16 +42,40 @@ def _is_file_name(word: str) -> bool:
 
 def run(arguments: Namespace) -> int:
     words: list[str] = arguments.words
-    name = next(filter(_is_file_name, words), None)
-    rest = list(words)
-    if name:
-        rest.remove(name)
-    question = decode(read_bytes(rest[0])) if len(rest) == 1 and _is_file_name(rest[0]) else " ".join(rest)
+    if words.count("-") > 1:
+        raise CommandError("only one of the two files can be standard input")
+    name, source, question = "", None, []
+    refusal: CommandError | None = None
+    for word in words:
+        # Among the words of a message that was pasted without quotes, a path is only a word.
+        if not (_is_file_name(word) if len(words) <= 2 else os.path.isfile(word) and not source):
+            question.append(word)
+            continue
+        data = read_bytes(word)
+        try:
+            loaded = None if source else loaded_from(word, data, arguments.dxc)
+        except NotLlvmText as error:
+            loaded, refusal = None, refusal or error
+        if loaded and any(module.functions or module.symbols.definitions for module in loaded.modules):
+            name, source = word, loaded
+        else:
+            question.append(decode(data))
     try:
-        text, places = explain(question, load(name, arguments.dxc) if name else None)
+        text, places = _answer(" ".join(question).strip(), source)
     except Unexplained as error:
-        raise CommandError(str(error)) from error
+        raise (refusal or CommandError(str(error))) from error
     print(to_plain(text) + "\n" * bool(places))
     for where, label in places:
         print(printable(f"{name}:{where.start.line + 1}:{where.start.column + 1}: {label}"))
     return CLEAN
+
+
+def _answer(question: str, source: Source | None) -> Explanation:
+    if not (question or source):
+        raise Unexplained("there is nothing to explain: the input is empty")
+    if source and find_capability(question):
+        from shaderlens_server.llvm.spirv import requirements  # Most runs do without it.
+
+        for module in filter(has_spirv_triple, source.modules):
+            requirements(module, Settings())
+    return explain(question, source)

@@ -1,0 +1,92 @@
+"""What Clang's output needs before the passes that LLVM's flag analysis waits for, and on the way to SPIR-V.
+
+None of it is in the mask. The gate and the hovers still want to know.
+"""
+
+from collections.abc import Iterator
+
+from shaderlens.model.function import Scope
+from shaderlens.model.intrinsics import intrinsic_name
+from shaderlens.model.resources import Properties, target_properties
+from shaderlens.model.runs import Run
+from shaderlens.passes.flags.catalog import Bit
+from shaderlens.passes.flags.results import Reason, Site
+from shaderlens.syntax.names import has_prefix
+from shaderlens.syntax.statements import Form, Instruction
+from shaderlens.syntax.types import I64, Type
+
+_WAVE_PREFIXES = ("wave.", "quad.", "subgroup.", "num.subgroups")
+_SPIRV_IMAGES = ("spirv.Image", "spirv.SignedImage")
+_SAMPLED_PARAMETER, _IS_STORAGE = 4, 2
+_POINTER_OPERAND = {"load": 0, "store": 1, "atomicrmw": 0, "cmpxchg": 0}
+_MOST_STEPS = 8
+NO_REGISTER_YET = "LLVM sets it only once every resource has a register"
+_NOT_LOWERED = "LLVM sets it only once the access is lowered"
+
+
+def overlooked_reasons(form: Form) -> Iterator[Reason]:
+    """For a call that LLVM's analysis does not know."""
+    name, text = intrinsic_name(form), f"`{form.callee_name[1:]}`"
+    if name.startswith(_WAVE_PREFIXES) or has_prefix(form.callee_name, "__hlsl_wave_"):
+        yield Reason(0, text, "LLVM's analysis does not know this call", Bit.WaveOps)
+    elif name.startswith("resource.load.typedbuffer"):
+        if form.operands and _is_storage_image(form.operands[0].type) and form.type.lanes > 1:
+            text = f"a load of {form.type.lanes} components from a writable image"
+            yield Reason(0, text, "LLVM's analysis does not know this call", Bit.TypedUavLoads)
+    elif made := implicitly_bound(form):
+        bits = Bit.RawBuffers * made.kind.is_raw_or_structured | Bit.Rovs * made.is_rov
+        yield from [Reason(0, f"a handle to a `{made.hlsl_type}`", NO_REGISTER_YET, bits)] * bool(bits)
+
+
+def implicitly_bound(form: Form) -> Properties | None:
+    """The resource, where the call makes a handle to one that has no `register` in the HLSL."""
+    is_implicit = intrinsic_name(form).startswith("resource.handlefromimplicitbinding")
+    return target_properties(form.type) if is_implicit else None
+
+
+def _is_storage_image(handle: Type) -> bool:
+    numbers = handle.target_numbers
+    return handle.target_name in _SPIRV_IMAGES and numbers[_SAMPLED_PARAMETER:][:1] == (_IS_STORAGE,)
+
+
+def pointer_sites(run: Run, scope: Scope) -> Iterator[Site]:
+    """Clang reaches a resource's elements through `getpointer`, with plain loads, stores and atomics."""
+    for form, group in run.by_form.items():
+        for access in group if form.opcode in _POINTER_OPERAND else ():
+            handle = _handle_behind(access, scope)
+            if reason := handle and _access_reason(form, handle):
+                yield Site(reason, (access,))
+
+
+def _handle_behind(access: Instruction, scope: Scope) -> Type | None:
+    producer = scope.producer(access.operand(_POINTER_OPERAND[access.opcode]))
+    for _ in range(_MOST_STEPS):
+        if producer is None or producer.opcode != "getelementptr":
+            break
+        producer = scope.producer(producer.operand(0))
+    if (
+        producer
+        and producer.form.operands
+        and intrinsic_name(producer.form).startswith("resource.getpointer")
+    ):
+        return producer.form.operands[0].type
+    return None
+
+
+def _access_reason(access: Form, handle: Type) -> Reason | None:
+    moved = access.type if access.opcode == "load" else access.operands[access.opcode != "store"].type
+    properties = target_properties(handle)
+    if properties and properties.is_uav and properties.kind.is_typed:
+        resource, components = f"`{properties.hlsl_type}`", properties.component_count
+    elif _is_storage_image(handle):
+        resource, components = "writable image", moved.lanes
+    else:
+        return None
+    if access.opcode in ("atomicrmw", "cmpxchg"):
+        text = f"a 64-bit atomic on a {resource}"
+        return Reason(0, text, _NOT_LOWERED, Bit.Atomic64Typed) if moved is I64 else None
+    # To store part of an element, the GPU loads the rest.
+    if components > 1 and (access.opcode == "load" or moved.lanes < components):
+        verb = "a load from" if access.opcode == "load" else "a partial store to"
+        return Reason(0, f"{verb} a {resource} of {components} components", _NOT_LOWERED, Bit.TypedUavLoads)
+    return None
