@@ -35,6 +35,7 @@ class Stage(StrEnum):
     NODE = "node"
 
 
+RUNNABLE_STAGES = frozenset((Stage.COMPUTE, Stage.VERTEX, Stage.PIXEL))
 RAY_STAGES = frozenset(list(Stage)[7:13])
 STAGE_BY_NAME = {stage.value: stage for stage in Stage}
 STAGE_BY_KIND = dict(enumerate(Stage))

@@ -71,6 +71,8 @@ class Rule:
     """Whether it is reported from LLVM's child process rather than by a check."""
     needs_link: bool = False
     """Whether it is about two stages, and so is reported only when they are linked."""
+    needs_run: bool = False
+    """Whether it is found by running the shader."""
     module: str = field(default_factory=_module_being_imported)
     """Where it is defined. The rules of one folder are a family, and share a page of the manual."""
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from shaderlens.base.limits import MAX_ARRAY_SIZE, MAX_PIPELINE_BYTES, MAX_TEXTURE_SIDE
+from shaderlens.base.limits import MAX_PIPELINE_BYTES, MAX_RESOURCES, MAX_TEXTURE_SIDE
 from shaderlens.engine.pipeline.description import BufferData
 from shaderlens.engine.pipeline.nodes import Node
 from shaderlens.engine.resources.formats import FORMATS, Array, Format
@@ -15,10 +15,13 @@ _MOST_LEVELS = MAX_TEXTURE_SIDE.bit_length()
 def read_buffers(nodes: list[Node]) -> dict[str, BufferData]:
     """Where a name is used twice, the first counts."""
     buffers: dict[str, BufferData] = {}
-    room = MAX_PIPELINE_BYTES
+    room, members = MAX_PIPELINE_BYTES, 0
     for node in nodes:
         buffer = _buffer(node.with_keys(*_KEYS), room)
         room -= buffer.members.size
+        members += len(buffer.members)
+        if members > MAX_RESOURCES:
+            raise node.error(f"has more than the limit of {MAX_RESOURCES:,}, with the members of arrays.")
         buffers.setdefault(buffer.name, buffer)
     return buffers
 
@@ -35,7 +38,7 @@ def _buffer(node: Node, room: int) -> BufferData:
 
 
 def _members(node: Node, format: Format, room: int) -> Array:
-    count = node.get("ArraySize", "1").integer(1, MAX_ARRAY_SIZE)
+    count = node.get("ArraySize", "1").integer(1, MAX_RESOURCES)
     if size := node.get("FillSize", "0").integer(most=2**63):
         if "Data" in node:
             raise node["Data"].error("cannot go with 'FillSize'.")
@@ -61,8 +64,19 @@ def _encoded(words: list[Node], format: Format) -> Array:
         with np.errstate(over="ignore"):
             return np.array([word.number() for word in words], format.dtype).view(np.uint8)
     span = 1 << 8 * format.size  # `Float16` is written as its bits.
-    numbers = [word.integer(-span // 2, span - 1) % span for word in words]
+    numbers = [
+        _float_bits(word)
+        if format.name == "Hex32" and "." in word.text()
+        else word.integer(-span // 2, span - 1) % span
+        for word in words
+    ]
     return np.array(numbers, f"u{format.size}").view(np.uint8)
+
+
+@np.errstate(over="ignore")
+def _float_bits(word: Node) -> int:
+    """Lets one buffer hold a structure of integers and floats."""
+    return int(np.float32(word.number()).view(np.uint32))
 
 
 def _shape(node: Node) -> Shape:

@@ -18,6 +18,14 @@ KINDS = {view.hlsl_type: view for view in _VIEWS if not view.hlsl_type.startswit
 """By the word after `Kind`."""
 
 
+def kind_word(properties: Properties) -> str:
+    """What `Kind` must be for a shader's resource."""
+    if properties.kind is ResourceKind.TBuffer:
+        return "Buffer"
+    words = {ResourceClass.CBuffer: "ConstantBuffer", ResourceClass.Sampler: "Sampler"}
+    return words.get(properties.resource_class) or properties._replace(is_rov=False).hlsl_type
+
+
 class ShaderEntry(NamedTuple):
     stage: Stage
     entry: str

@@ -12,6 +12,7 @@ from shaderlens.base.wording import listed, shortened, suggestion
 
 _SECTION = re.compile(r"^(?:#|//|;)--- *(.*)$", re.MULTILINE)
 _END = re.compile(r"^\.\.\.", re.MULTILINE)
+_SPARE_COMMA = re.compile(r",(?=\s*,)")  # LLVM's parser passes over it.
 _OCTAL = re.compile(r"-?0[0-7]+")
 # Only the parser runs, so no tag can build an object. libyaml's is the one that takes tabs in a list.
 _PARSER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -106,7 +107,7 @@ def read_nodes(text: str) -> Node:
     if len(text) > MAX_PIPELINE_TEXT:
         raise PipelineError(f"A pipeline's text is limited to {MAX_PIPELINE_TEXT >> 20} MB.")
     try:
-        return _tree(yaml.parse(_yaml_part(text), _PARSER))
+        return _tree(yaml.parse(_SPARE_COMMA.sub(" ", _yaml_part(text)), _PARSER))
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
         raise PipelineError(f"This is not YAML: {error.problem}.", mark.line + 1 if mark else None) from None

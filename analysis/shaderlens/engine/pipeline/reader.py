@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from math import prod
 
-from shaderlens.base.limits import MAX_GROUPS, MAX_VERTICES
+from shaderlens.base.limits import MAX_GROUPS, MAX_RESOURCES, MAX_VERTICES
 from shaderlens.base.wording import shortened, suggestion
 from shaderlens.engine.pipeline.buffers import read_buffers
 from shaderlens.engine.pipeline.description import (
@@ -47,6 +47,9 @@ def read_pipeline(text: str) -> Pipeline:
         tuple(_descriptor(node, buffers, samplers) for node in table.get("Resources", []).items())
         for table in (table.with_keys("Resources") for table in sets.items())
     )
+    sizes = (len(buffers[d.name].members) if d.name in buffers else 1 for table in tables for d in table)
+    if sum(sizes) > MAX_RESOURCES:
+        raise sets.error(f"binds more than the limit of {MAX_RESOURCES:,} resources.")
     directx = root.get("RuntimeSettings", {}).with_keys("DirectX").get("DirectX", {})
     parameters = directx.with_keys("RootParameters").get("RootParameters", [])
     dispatch = root.get("DispatchParameters", {}).with_keys("DispatchGroupCount", "VertexCount")

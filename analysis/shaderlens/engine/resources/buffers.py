@@ -27,6 +27,7 @@ class Buffer:
     counter: int | None = None
     mapped_bytes: int | None = None
     """Of a reserved resource. Past them it reads zero, drops writes and reports an unmapped status."""
+    is_raw: bool = False
 
     @property
     def count(self) -> int:
@@ -37,6 +38,13 @@ class Buffer:
         """A view with a row for each element and a column for each channel."""
         whole = self.data[: self.count * self.stride].reshape(self.count, self.stride)
         return whole[:, : self.channels * self.format.size].view(self.format.dtype)
+
+    def is_mapped(self, index: Array) -> Array:
+        return (
+            np.full(len(index), True)
+            if self.mapped_bytes is None
+            else index * self.stride < self.mapped_bytes
+        )
 
     def load(self, index: Array, inside: Array, wanted: np.dtype[Any]) -> list[Array]:
         """The four components of a typed read: 0 outside, and (0, 0, 0, 1) where the format has none."""

@@ -1,0 +1,1 @@
+"""Vertex and pixel shaders: their inputs, the rasteriser between them, and the render target."""

@@ -1,0 +1,1 @@
+"""What `shaderlens run` finds while it executes a shader."""
