@@ -14,7 +14,11 @@ from shaderlens.syntax.foreign import recognise
 
 
 def analyze(
-    text: str, *, settings: Mapping[str, object] | None = None, variables: bool = False
+    text: str,
+    *,
+    settings: Mapping[str, object] | None = None,
+    variables: bool = False,
+    uniformity: bool = False,
 ) -> dict[str, Any]:
     """What `shaderlens analyze --json` prints, less `file`.
 
@@ -29,7 +33,7 @@ def analyze(
         raise ValueError(foreign.message)
     source = Source.parse(text)
     diagnostics = diagnose(source, chosen)
-    reports = [module_json(module, diagnostics, variables) for module in source.modules]
+    reports = [module_json(module, diagnostics, variables, uniformity) for module in source.modules]
     return file_json({}, source.modules, reports)
 
 

@@ -10,6 +10,7 @@ from shaderlens.passes.flags.masks import module_flags
 from shaderlens.passes.flags.results import FunctionFlags
 from shaderlens.passes.pix.entry import PixEntry
 from shaderlens.passes.pix.numbering import pix_numbering
+from shaderlens.passes.uniformity.analysis import uniformity_of
 from shaderlens.rules.diagnose import Diagnostic
 from shaderlens.syntax.document import Range
 from shaderlens.syntax.names import plain_name
@@ -46,7 +47,7 @@ def _pix_json(line: int, entry: PixEntry) -> Json:
     return {key: value for key, value in facts.items() if value is not None}
 
 
-def _function_json(module: Module, result: FunctionFlags, variables: bool) -> Json:
+def _function_json(module: Module, result: FunctionFlags, variables: bool, uniformity: bool) -> Json:
     function = result.function
     facts: Json = {
         "name": plain_name(function.name),
@@ -62,10 +63,14 @@ def _function_json(module: Module, result: FunctionFlags, variables: bool) -> Js
         from shaderlens.passes.pressure.allocation import allocated_variables  # Most runs do without it.
 
         facts["variables"] = allocated_variables(function, module.types)
+    if uniformity:
+        facts["varying"] = uniformity_of(module).varying(function)
     return facts
 
 
-def module_json(module: Module, diagnostics: Sequence[Diagnostic], variables: bool = False) -> Json:
+def module_json(
+    module: Module, diagnostics: Sequence[Diagnostic], variables: bool = False, uniformity: bool = False
+) -> Json:
     """`diagnostics` may be the whole file's."""
     flags, shader, line_of = module_flags(module), module.shader, module.document.line_of
     facts: Json = {
@@ -81,7 +86,9 @@ def module_json(module: Module, diagnostics: Sequence[Diagnostic], variables: bo
         facts["declared_flags"] = mask_text(module.declared_flags.mask) if module.declared_flags else None
     return facts | {
         "functions": [
-            _function_json(module, f, variables) for f in flags.functions.values() if f.function.header
+            _function_json(module, f, variables, uniformity)
+            for f in flags.functions.values()
+            if f.function.header
         ],
         "pix": [_pix_json(line_of(i) + 1, entry) for i, entry in pix_numbering(module).entries()],
         "diagnostics": [

@@ -8,6 +8,7 @@ from shaderlens.base.settings import Settings
 from shaderlens.base.wording import printable
 from shaderlens.ide.phrases.flags import flag_names, module_summary
 from shaderlens.ide.reports.facts import diagnostic_json, file_json, module_json
+from shaderlens.ide.reports.uniformity import uniformity_report
 from shaderlens.model.enums import version_text
 from shaderlens.model.module import Module
 from shaderlens.model.source import Source
@@ -38,6 +39,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--json", dest="format", action="store_const", const="json", help="one object a line")
     parser.add_argument("--variables", action="store_true", help="add each value's variable to the JSON")
     parser.add_argument("--spirv", action="store_true", help="add SPIR-V capabilities to the JSON")
+    parser.add_argument("--uniformity", action="store_true", help="add the values that can differ in a wave")
     add_dxc_option(parser)
     add_settings_options(parser, *DIAGNOSTIC_SETTINGS)
 
@@ -65,14 +67,17 @@ def run(arguments: Namespace) -> int:
                 *(line for module in source.modules for line in llvm_listing(module_flags(module))), sep="\n"
             )
         else:
-            print(*_report(name, source, diagnostics), sep="\n")
+            print(*_report(name, source, diagnostics, arguments.uniformity), sep="\n")
     return status
 
 
 def _json(
     name: str, source: Source, diagnostics: list[Diagnostic], settings: Settings, arguments: Namespace
 ) -> str:
-    reports = [module_json(module, diagnostics, arguments.variables) for module in source.modules]
+    reports = [
+        module_json(module, diagnostics, arguments.variables, arguments.uniformity)
+        for module in source.modules
+    ]
     if arguments.spirv:
         from shaderlens_server.llvm.spirv import (  # Most runs do without it.
             back_end_failure,
@@ -86,11 +91,13 @@ def _json(
     return json.dumps(file_json({"file": name}, source.modules, reports))
 
 
-def _report(name: str, source: Source, diagnostics: list[Diagnostic]) -> Iterator[str]:
+def _report(name: str, source: Source, diagnostics: list[Diagnostic], uniformity: bool) -> Iterator[str]:
     for module in source.modules:
         part = f" ({module.title})" if module.title else ""
         yield printable(f"{name}{part}: {module_summary(module)}")
         yield table(_rows(module))
+        if uniformity:
+            yield from uniformity_report(module)
     for diagnostic in once_per_statement(diagnostics):
         yield from as_text(name, diagnostic)
 

@@ -1,0 +1,150 @@
+"""Where each pointer points, and what writes each variable that belongs to one thread."""
+
+from typing import NamedTuple
+
+from shaderlens.base.lazy import lazy
+from shaderlens.model.data_layout import DataLayout
+from shaderlens.model.intrinsics import intrinsic_name
+from shaderlens.model.memo import memoized
+from shaderlens.model.views import Access, Alloca, Call, Cast, ElementPointer, Load, Store, View, Write, view
+from shaderlens.passes.uniformity.body import Body
+from shaderlens.syntax.statements import Form
+from shaderlens.syntax.types import TypeKind
+from shaderlens.syntax.values import Value, ValueKind
+
+EVERY_BYTE = -1
+_MOST_BYTES, _LONGEST_DERIVATION = 1 << 14, 64
+_ONLY_LOOKING = ("lifetime.end", "invariant.start", "invariant.end", "dbg.declare", "dbg.value")
+
+
+class Pointer(NamedTuple):
+    root: str
+    """The name of an `alloca`, a global, a parameter, or a value that cannot be followed further."""
+    offset: int = 0
+    among: int = 0
+    """Where an index is not constant: a bit for each byte that it may point to."""
+
+    def bytes_at(self, relative: int) -> int:
+        """The root's bytes that may lie under those of a mask that starts at the pointer."""
+        return self.among or relative << self.offset
+
+
+def byte_mask(size: int) -> int:
+    return (1 << size) - 1 if 0 < size <= _MOST_BYTES else EVERY_BYTE
+
+
+class Touch(NamedTuple):
+    """An operand through which an instruction may write."""
+
+    position: int
+    operand: int
+
+
+@memoized
+def pointer_operands(form: Form) -> tuple[int, ...]:
+    """The pointers that it writes through or hands on. It may read and derive from others."""
+    kind = view(form)
+    is_deriving = isinstance(kind, Cast | ElementPointer) and form.type.kind is TypeKind.POINTER
+    if is_deriving or isinstance(kind, Load) or intrinsic_name(form) in _ONLY_LOOKING:
+        return ()
+    operands = form.operands[:1] if intrinsic_name(form).startswith(("memcpy", "memmove")) else form.operands
+    return tuple(index for index, value in enumerate(operands) if value.type.kind is TypeKind.POINTER)
+
+
+class Pointers:
+    def __init__(self, body: Body, data_layout: DataLayout) -> None:
+        self._body, self._layout = body, data_layout
+        self._known: dict[str, Pointer] = {}
+
+    @lazy
+    def _users(self) -> list[int]:
+        groups = (pair for run in self._body.function.runs for pair in run.by_form.items())
+        return self._body.positions_of({i for form, group in groups if pointer_operands(form) for i in group})
+
+    @lazy
+    def _held(self) -> dict[str, Value]:
+        """Unoptimised code keeps `this` and each `out` parameter in a variable that it writes once."""
+        stored: dict[str, list[Value]] = {}
+        for instruction in map(self._body.instructions.__getitem__, self._users):
+            if len(pointer_operands(instruction.form)) == 2 and (store := Store.of(instruction)):
+                stored.setdefault(store.pointer.text, []).append(store.value)
+        once = ((name, values[0]) for name, values in stored.items() if len(values) == 1)
+        return {name: value for name, value in once if Alloca.of(self._body.definition(name))}
+
+    def _step_back(self, pointer: Value) -> tuple[View | None, Value | None]:
+        """What derives a pointer from another, and that other."""
+        found = pointer if pointer.kind is ValueKind.EXPRESSION else self._body.producer(pointer)
+        match step := found and view(found):
+            case ElementPointer(pointer=earlier):
+                return step, earlier
+            case Cast(value=earlier) if earlier.type.kind is TypeKind.POINTER:
+                return step, earlier
+            case Load(pointer=slot):
+                return step, self._held.get(slot.text)
+        return None, None
+
+    def resolve(self, pointer: Value) -> Pointer:
+        name, steps = pointer.text if pointer.is_local else "", list[View]()
+        while len(steps) < _LONGEST_DERIVATION and not (pointer.is_local and pointer.text in self._known):
+            step, earlier = self._step_back(pointer)
+            if not (step and earlier):
+                break
+            steps.append(step)
+            pointer = earlier
+        found = self._known.get(pointer.text) or Pointer(pointer.text)
+        for step in reversed(steps):
+            found = self._advanced(found, step) if isinstance(step, ElementPointer) else found
+        if name:
+            self._known[name] = found
+        return found
+
+    def _advanced(self, pointer: Pointer, step: ElementPointer) -> Pointer:
+        first, *rest = [index.integer for index in step.indices] or [0]
+        if pointer.among or first is None:
+            return pointer._replace(among=EVERY_BYTE)
+        fixed = [n for n in (rest[: rest.index(None)] if None in rest else rest) if n is not None]
+        layout, whole = self._layout, step.accessed
+        offset = pointer.offset + first * layout.size_of(whole) + layout.offset_of(whole, fixed)
+        if not 0 <= offset <= _MOST_BYTES:
+            return pointer._replace(among=EVERY_BYTE)
+        if len(fixed) == len(rest):
+            return Pointer(pointer.root, offset)
+        return Pointer(
+            pointer.root, 0, byte_mask(layout.size_of(layout.types.member(whole, fixed))) << offset
+        )
+
+    def root(self, pointer: Value) -> str:
+        """Cheaper than `resolve`."""
+        for _ in range(_LONGEST_DERIVATION):
+            position = self._body.position(pointer.text) if pointer.is_local else None
+            producer = None if position is None else self._body.instructions[position]
+            if producer is None or producer.opcode != "getelementptr":
+                return (
+                    pointer.text if producer and producer.opcode == "alloca" else self.resolve(pointer).root
+                )
+            pointer = producer.form.operands[ElementPointer.pointer.index].filled(producer.names)
+        return self.resolve(pointer).root
+
+    def size(self, access: Access) -> int:
+        return self._layout.size_of(access.accessed)
+
+    @lazy
+    def touches(self) -> dict[str, list[Touch]]:
+        """By root, in text order."""
+        found: dict[str, list[Touch]] = {}
+        for position in self._users:
+            instruction = self._body.instructions[position]
+            for operand in pointer_operands(instruction.form):
+                root = self.root(instruction.form.operands[operand].filled(instruction.names))
+                found.setdefault(root, []).append(Touch(position, operand))
+        return found
+
+    def is_write(self, touch: Touch) -> bool:
+        form = self._body.instructions[touch.position].form
+        write = Write.of(form)
+        return touch.operand == type(write).pointer.index if write else Call.of(form) is not None
+
+    def escapes(self, touch: Touch) -> bool:
+        """Whether the address goes where we cannot follow."""
+        store = Store.of(self._body.instructions[touch.position])
+        return not self.is_write(touch) and not (store and store.pointer.text in self._held)
