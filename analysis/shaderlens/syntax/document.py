@@ -9,9 +9,10 @@ from typing import NamedTuple
 from shaderlens.base.cancel import checkpoint
 from shaderlens.base.lazy import lazy
 from shaderlens.syntax.implicit_names import give_names, has_implicit_names
-from shaderlens.syntax.parser import parse_units
+from shaderlens.syntax.parser import parse_lines
+from shaderlens.syntax.shapes import Shapes
 from shaderlens.syntax.statements import Broken, Span, Statement
-from shaderlens.syntax.units import unit_starts
+from shaderlens.syntax.units import unit_end, unit_start
 
 CHUNK_LINES = 256
 _LINE_BREAK = re.compile(r"\r\n|\r|\n")
@@ -36,22 +37,21 @@ def split_lines(text: str) -> list[str]:
 
 
 class Chunk:
-    """Whole units. `rows` gives each statement's first line and `starts` each unit's, within the chunk."""
+    """Whole units. `rows` gives each statement's first line within the chunk."""
 
-    __slots__ = ("lines", "rows", "starts")
+    __slots__ = ("lines", "rows")
 
-    def __init__(self, lines: list[str], starts: list[int], rows: dict[Statement, int]) -> None:
-        self.lines, self.starts, self.rows = lines, starts, rows
+    def __init__(self, lines: list[str], rows: dict[Statement, int]) -> None:
+        self.lines, self.rows = lines, rows
 
 
-def _cuts(line_count: int, starts: list[int]) -> Iterator[tuple[int, int, list[int]]]:
-    """First line, end and unit starts of each chunk. Chunks may double before they are cut again."""
-    first = 0
-    while first < len(starts):
-        top = starts[first]
-        last = bisect_left(starts, top + CHUNK_LINES) if line_count - top > 2 * CHUNK_LINES else len(starts)
-        yield top, starts[last] if last < len(starts) else line_count, [s - top for s in starts[first:last]]
-        first = last
+def _cuts(lines: list[str]) -> Iterator[tuple[int, int]]:
+    """The first line and the end of each chunk. Chunks may double before they are cut again."""
+    top = 0
+    while top < len(lines):
+        end = unit_end(lines, top + CHUNK_LINES - 1) if len(lines) - top > 2 * CHUNK_LINES else len(lines)
+        yield top, end
+        top = end
 
 
 class Document:
@@ -67,11 +67,11 @@ class Document:
     @classmethod
     def parse(cls, text: str) -> "Document":
         lines = split_lines(text)
-        chunks = []
-        for top, end, starts in _cuts(len(lines), unit_starts(lines)):
+        chunks, shapes = [], Shapes()
+        for top, end in _cuts(lines):
             checkpoint()
             part = lines[top:end]
-            chunks.append(Chunk(part, starts, parse_units(part, starts)))
+            chunks.append(Chunk(part, parse_lines(part, shapes)))
         document = cls(chunks)
         if has_implicit_names(text, chain.from_iterable(chunk.rows for chunk in chunks)):
             give_names(text, [statement for chunk in chunks for statement in chunk.rows])
@@ -114,28 +114,19 @@ class Document:
         above, below = max(start.line - 1, 0), min(end.line + 1, self.line_count - 1)
         low, high = self._chunk_index(above), self._chunk_index(below)
         old, base = self._joined(low, high), self.first_lines[low]
-        first_unit = bisect_right(old.starts, above - base) - 1
-        end_unit = bisect_right(old.starts, below - base)
-        top = old.starts[first_unit]
-        bottom = old.starts[end_unit] if end_unit < len(old.starts) else len(old.lines)
+        top, bottom = unit_start(old.lines, above - base), unit_end(old.lines, below - base)
 
         fresh = old.lines[top : start.line - base] + inserted + old.lines[end.line - base + 1 : bottom]
-        fresh_starts = unit_starts(fresh)
         shift = len(fresh) - (bottom - top)
         lines = old.lines[:top] + fresh + old.lines[bottom:]
-        starts = [
-            *old.starts[:first_unit],
-            *(top + row for row in fresh_starts),
-            *(row + shift for row in old.starts[end_unit:]),
-        ]
         replaced = [statement for statement, row in old.rows.items() if top <= row < bottom]
-        parsed = list(_reusing(replaced, fresh, fresh_starts))
+        parsed = list(_reusing(replaced, fresh))
         rows = [
             *((statement, row) for statement, row in old.rows.items() if row < top),
             *((statement, top + row) for statement, row in parsed),
             *((statement, row + shift) for statement, row in old.rows.items() if row >= bottom),
         ]
-        chunks = [*self.chunks[:low], *_rechunked(lines, starts, rows), *self.chunks[high + 1 :]]
+        chunks = [*self.chunks[:low], *_rechunked(lines, rows), *self.chunks[high + 1 :]]
         document = Document(chunks, self._far_found or self._guesses)
         if self._has_implicit_names or has_implicit_names("\n".join(fresh), dict(parsed)):
             return Document.parse(document.text)
@@ -144,10 +135,9 @@ class Document:
     def _joined(self, low: int, high: int) -> Chunk:
         if low == high:
             return self.chunks[low]
-        joined = Chunk([], [], {})
+        joined = Chunk([], {})
         for chunk in self.chunks[low : high + 1]:
             top = len(joined.lines)
-            joined.starts += [top + row for row in chunk.starts]
             joined.rows.update((statement, top + row) for statement, row in chunk.rows.items())
             joined.lines += chunk.lines
         return joined
@@ -214,15 +204,15 @@ def _position(statement: Statement, line: int, offset: int) -> Position:
     return Position(line + statement.text.count("\n", 0, offset), offset - line_start)
 
 
-def _reusing(old: list[Statement], lines: list[str], starts: list[int]) -> Iterator[tuple[Statement, int]]:
+def _reusing(old: list[Statement], lines: list[str]) -> Iterator[tuple[Statement, int]]:
     """Parses `lines`, but keeps the old object for each unchanged statement: caches go by identity."""
     unchanged = {(type(s), s.text, s.column): s for s in old if not isinstance(s, Broken)}
-    for statement, row in parse_units(lines, starts).items():
+    for statement, row in parse_lines(lines, {}).items():
         yield unchanged.pop((type(statement), statement.text, statement.column), statement), row
 
 
-def _rechunked(lines: list[str], starts: list[int], rows: list[tuple[Statement, int]]) -> Iterator[Chunk]:
+def _rechunked(lines: list[str], rows: list[tuple[Statement, int]]) -> Iterator[Chunk]:
     first_lines = [row for _, row in rows]
-    for top, end, unit_rows in _cuts(len(lines), starts):
+    for top, end in _cuts(lines):
         inside = rows[bisect_left(first_lines, top) : bisect_left(first_lines, end)]
-        yield Chunk(lines[top:end], unit_rows, {statement: row - top for statement, row in inside})
+        yield Chunk(lines[top:end], {statement: row - top for statement, row in inside})

@@ -1,19 +1,17 @@
-"""Parses units into statements, taking a short cut for the lines that compilers print by the thousand."""
+"""Parses lines into statements, a unit at a time."""
 
 import re
 from collections.abc import Iterator, Sequence
-from weakref import WeakValueDictionary
+from typing import Any
 
 from shaderlens.base.limits import MAX_LINE_LENGTH
-from shaderlens.syntax.grammar.statements import parse_statement
+from shaderlens.syntax.grammar.statements import parse_line, parse_statement
 from shaderlens.syntax.grammar.values import parse_node
 from shaderlens.syntax.recovery import recover
+from shaderlens.syntax.shapes import Shapes, known_instructions
 from shaderlens.syntax.statements import (
     Broken,
-    DebugRecord,
-    Form,
-    Formed,
-    Instruction,
+    FunctionEnd,
     LabelComment,
     MetadataDefinition,
     Omission,
@@ -21,14 +19,11 @@ from shaderlens.syntax.statements import (
     SeparatorKind,
     Statement,
 )
-from shaderlens.syntax.tokens import BARE_NAME, BLANK, END, ParseError, Tokens
+from shaderlens.syntax.tokens import BLANK, END, ParseError, Tokens
 from shaderlens.syntax.types import I32, METADATA
-from shaderlens.syntax.units import SEPARATOR, has_code
+from shaderlens.syntax.units import SEPARATOR, has_code, unit_end, unit_start
 from shaderlens.syntax.values import Value, ValueKind
 
-# Names that compilers give to types stay in the key of a form; a line with any other type name misses.
-_HOLE = re.compile(rf"(%(?!dx\.types\.|struct\.|class\.|hostlayout\.){BARE_NAME}|![0-9]++(?![-\w$.\\]))")
-_CODE = re.compile(r'(?:[^";]++|"[^"]*+")*+')
 _MARKER = re.compile(rf"{BLANK}*+{SEPARATOR}")
 _PLAIN_FIELD = r'[a-z]\w*+: (?:![0-9]++|-?[0-9]{1,20}+|"[^"!]*+"|DW_\w++|true|false|null)'
 _PLAIN_ELEMENT = r'(?:![0-9]++|i32 -?[0-9]{1,20}+|!"[^"!]*+"|null)'
@@ -40,59 +35,42 @@ _PLAIN_METADATA = re.compile(
 _NUMBERS_NODE = re.compile(r"![0-9]+ = !\{i32 (-?[0-9]+(?:, i32 -?[0-9]+)*)\}")
 _METADATA_NUMBER = re.compile(r"![0-9]+")
 
-_forms: WeakValueDictionary[str, Form] = WeakValueDictionary()
 
-
-def parse_units(lines: Sequence[str], starts: Sequence[int]) -> dict[Statement, int]:
-    """The statements of the units that start at `starts`, each with the index of its first line."""
-    rows: dict[Statement, int] = {}
-    for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
-        while end - start > 1 and not has_code(lines[end - 1]):
-            end -= 1
-        if end - start == 1 and (statement := _parse_line(lines[start])):
-            rows[statement] = start
+def parse_lines(lines: Sequence[str], shapes: Shapes) -> dict[Statement, int]:
+    """The statements of whole units, each with the index of its first line."""
+    known = known_instructions(lines, shapes)
+    rows: dict[Any, int] = {}
+    stored = done = 0
+    for row in [row for row, found in enumerate(known) if found is None and lines[row]]:
+        if row < done:
+            continue
+        start, done = unit_start(lines, row, done), unit_end(lines, row)
+        last = done - 1
+        while last > start and not has_code(lines[last]):
+            last -= 1
+        if known[start] and last == start:
+            continue
+        if known[start] and last == start + 1 and lines[last] == "}":
+            known[last] = FunctionEnd("}", 0, None, ())
+        elif last == start and (statement := _parse_single(lines[start])):
+            known[start] = statement
         else:
-            rows.update((statement, start + row) for statement, row in _parse_unit(lines[start:end]))
+            rows.update(zip(known[stored:start], range(stored, start), strict=True))
+            rows.update((statement, start + row) for statement, row in _parse_unit(lines[start : last + 1]))
+            stored = done
+    rows.update(zip(known[stored:], range(stored, len(lines)), strict=True))
+    rows.pop(None, None)
     return rows
 
 
-def _parse_line(line: str) -> Statement | None:
-    """A line that holds exactly one well-formed statement, else None."""
+def _parse_single(line: str) -> Statement | None:
     if len(line) > MAX_LINE_LENGTH:
         return None
     if line[:1] == "!" and (plain := _PLAIN_METADATA.fullmatch(line)):
         names = tuple(_METADATA_NUMBER.findall(line, plain.end(1)))
         return MetadataDefinition(line, 0, plain[1], names, (), _parse_plain_metadata)
-    code = line.partition(";")[0]
-    if '"' in code and len(code) < len(line):
-        code = found[0] if (found := _CODE.match(line)) else line
-    parts = _HOLE.split(code)
-    key = "\n".join(parts[::2])
-    if "!" in code:
-        key += "\r" + "".join([hole[0] for hole in parts[1::2]])
-    form = _forms.get(key)
-    if form is None:
-        return _parse_new_form(line, key, parts)
-    made = DebugRecord if form.opcode[0] == "#" else Instruction
-    if parts[0].strip():
-        return made(line, 0, None, tuple(parts[1::2]), form)
-    return made(line, 0, parts[1], tuple(parts[3::2]), form)
-
-
-def _parse_new_form(line: str, key: str, parts: list[str]) -> Statement | None:
-    tokens = Tokens(line)
-    try:
-        statement = parse_statement(tokens)
-    except ParseError:
-        return None
-    if tokens.peek() != END:
-        return None
-    statement.text = line
-    if isinstance(statement, Formed):
-        names = [statement.name, *statement.names] if statement.name else [*statement.names]
-        if names == parts[1::2] and bool(statement.name) != bool(parts[0].strip()):
-            _forms[key] = statement.form
-    return statement
+    marker = _MARKER.match(line)
+    return parse_line(line) if marker is None else None if marker["message"] else _marker_statement(marker)
 
 
 def _parse_plain_metadata(text: str) -> Value:

@@ -18,9 +18,11 @@ SEPARATOR = (
     r'|(?P<message>[^;"]{1,300}?:[0-9]{1,9}: (?:warning|error|note): |In file included from '
     r"|error: validation errors|warning: [^;]*\.\s*$))"
 )
+_ASSIGNMENT = rf"{NAME}[ \t]*+="
+_UNNAMED = r"(?:(?:tail )?call|store|br|ret|switch|unreachable|fence)\b(?![-$.:])"
+_INSTRUCTION = re.compile(rf"[ \t]*+(?:%{_ASSIGNMENT}|{_UNNAMED}|\#dbg_)")
 _ANCHOR = re.compile(
-    rf"{BLANK}*+(?:[%@!$^]{NAME}[ \t]*+="
-    r"|(?P<may_follow_name>(?:(?:tail )?call|store|br|ret|switch|unreachable|fence)\b(?![-$.:]))"
+    rf"{BLANK}*+(?:[%@!$^]{_ASSIGNMENT}|(?P<may_follow_name>{_UNNAMED})"
     r"|(?:define|declare|attributes|target (?:triple|datalayout)|source_filename)\b(?![-$.:])|\#dbg_"
     rf'|(?:[-\w$.]++|"[^"]*+"):\s*+(?:;|$)|{SEPARATOR})'
 )
@@ -28,16 +30,31 @@ _AWAITS_INSTRUCTION = re.compile(r"[^;]*(?:=|\btail)\s*(?:;|$)")
 _NO_CODE = re.compile(rf"{BLANK}*+(?:{COMMENT_START}|$)")
 
 
-def unit_starts(lines: Sequence[str]) -> list[int]:
-    """The first line of each unit. The first of `lines` always starts one."""
-    return [
-        row
-        for row, found in enumerate(map(_ANCHOR.match, lines))
-        if row == 0
-        or (
-            found and not (found.lastgroup == "may_follow_name" and _AWAITS_INSTRUCTION.match(lines[row - 1]))
-        )
-    ]
+def unit_start(lines: Sequence[str], row: int, top: int = 0) -> int:
+    """The first line of the unit that holds `row`. A unit is known to start at `top`."""
+    while row > top and not _is_anchor(lines, row):
+        row -= 1
+    return row
+
+
+def unit_end(lines: Sequence[str], row: int) -> int:
+    """The line after the unit that holds `row`."""
+    row += 1
+    while row < len(lines) and not _is_anchor(lines, row):
+        row += 1
+    return row
+
+
+def _is_anchor(lines: Sequence[str], row: int) -> bool:
+    found = lines[row] and _ANCHOR.match(lines[row])
+    if not found:
+        return False
+    return found.lastgroup != "may_follow_name" or not _AWAITS_INSTRUCTION.match(lines[row - 1])
+
+
+def starts_instruction(line: str) -> bool:
+    """Such a line is an anchor, unless the one above waits for its instruction."""
+    return _INSTRUCTION.match(line) is not None
 
 
 def has_code(line: str) -> bool:

@@ -27,10 +27,21 @@ from shaderlens.syntax.statements import (
     Statement,
     TypeDefinition,
 )
-from shaderlens.syntax.tokens import Role, Tokens, is_word
+from shaderlens.syntax.tokens import END, ParseError, Role, Tokens, is_word
 from shaderlens.syntax.values import Value
 
 _GLOBAL_KINDS = ("global", "constant", "alias", "ifunc")
+
+
+def parse_line(line: str) -> Statement | None:
+    """None unless the line holds exactly one well-formed statement."""
+    tokens = Tokens(line)
+    try:
+        statement = parse_statement(tokens)
+    except ParseError:
+        return None
+    statement.text = line
+    return statement if tokens.peek() == END else None
 
 
 def parse_statement(tokens: Tokens) -> Statement:
