@@ -1,12 +1,15 @@
 """Runs every check, applies the user's severities and gives the findings their positions."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
+from shaderlens.base.lazy import lazy
 from shaderlens.base.limits import MAX_DIAGNOSTICS
 from shaderlens.base.settings import Settings
 from shaderlens.base.wording import printable
 from shaderlens.model.debug_info.frames import SourceFrame, source_frames
+from shaderlens.model.module import Module
 from shaderlens.model.source import Source
 from shaderlens.model.symbols import Symbols
 from shaderlens.rules.checks.failures import CHECK_FAILED, guarded
@@ -18,6 +21,21 @@ RANKS = {severity: rank for rank, severity in enumerate(Severity)}
 """The most severe is 0."""
 
 
+class _DeferredFixes(Sequence[Fix]):
+    def __init__(self, build: Callable[[Module], tuple[Fix, ...]], module: Module) -> None:
+        self._build, self._module = build, module
+
+    @lazy
+    def _fixes(self) -> tuple[Fix, ...]:
+        return self._build(self._module)
+
+    def __len__(self) -> int:
+        return len(self._fixes)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._fixes[index]
+
+
 @dataclass(frozen=True, slots=True)
 class Diagnostic:
     range: Range
@@ -25,7 +43,7 @@ class Diagnostic:
     code: str
     message: str
     notes: tuple[tuple[Range, str], ...] = ()
-    fixes: tuple[Fix, ...] = ()
+    fixes: Sequence[Fix] = ()
     faded: bool = False
     origin: SourceFrame | None = None
     """The place in the HLSL, where the instruction has debug info."""
@@ -77,15 +95,16 @@ def origin_of(statement: Statement, symbols: Symbols) -> SourceFrame | None:
 
 def _diagnostic(finding: Finding, severity: Severity, source: Source) -> Diagnostic:
     where = source.document.range_of(finding.span)
+    module = source.module_at(where.start.line)
     return Diagnostic(
         where,
         severity,
         finding.rule.name,
         printable(finding.message),
         tuple((source.document.range_of(note.span), printable(note.message)) for note in finding.notes),
-        finding.fixes,
+        _DeferredFixes(finding.fixes, module) if callable(finding.fixes) else finding.fixes,
         finding.rule.faded,
-        origin_of(finding.span.statement, source.module_at(where.start.line).symbols),
+        origin_of(finding.span.statement, module.symbols),
     )
 
 

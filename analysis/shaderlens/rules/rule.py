@@ -34,6 +34,10 @@ class Fix(NamedTuple):
     edits: tuple[Edit, ...]
 
 
+Fixes = tuple[Fix, ...] | Callable[[Module], tuple[Fix, ...]]
+"""Costly ones are built when asked for. The function may hold statements, but nothing that holds a cache."""
+
+
 class Finding(NamedTuple):
     """Holds no line number, so a run can keep it."""
 
@@ -41,7 +45,7 @@ class Finding(NamedTuple):
     span: Span
     message: str
     notes: tuple[Note, ...] = ()
-    fixes: tuple[Fix, ...] = ()
+    fixes: Fixes = ()
     severity: Severity | None = None
     """Where it differs from the rule's."""
 
@@ -87,7 +91,7 @@ class Rule:
         span: Span,
         message: str,
         notes: tuple[Note, ...] = (),
-        fixes: tuple[Fix, ...] = (),
+        fixes: Fixes = (),
         severity: Severity | None = None,
     ) -> Finding:
         return Finding(self, span, message, notes, fixes, severity)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from shaderlens.syntax.grammar.statements import parse_statement
 from shaderlens.syntax.names import canonical
 from shaderlens.syntax.statements import LabelComment, Omission, Separator, Span, Statement
-from shaderlens.syntax.tokens import END, ParseError, Role, Tokens, first_token_span
+from shaderlens.syntax.tokens import END, ParseError, Role, Tokens, first_token_span, token_span
 
 
 class Symbol(NamedTuple):
@@ -71,6 +71,12 @@ def layout(statement: Statement) -> Layout:
 def first_token(statement: Statement) -> Span:
     """Much cheaper than `layout`, for what is asked of every visible line."""
     return Span(statement, *first_token_span(statement.text))
+
+
+def mention(statement: Statement, name: str) -> Span:
+    """Much cheaper than `layout`, for findings that come by the hundred."""
+    found = token_span(statement.text, name)
+    return Span(statement, *found) if found else layout(statement).mention(name)
 
 
 def _symbol(role: Role, span: Span, defines: bool) -> Symbol:

@@ -43,6 +43,10 @@ def first_token_span(text: str) -> tuple[int, int]:
     return next(_TOKEN.finditer(text)).span(1)
 
 
+def token_span(text: str, token: str) -> tuple[int, int] | None:
+    return next((found.span(1) for found in _TOKEN.finditer(text) if found[1] == token), None)
+
+
 def code_end(text: str) -> int:
     """Where the last token ends, before any comment."""
     return max((found.end(1) for found in _TOKEN.finditer(text) if found[1]), default=0)
