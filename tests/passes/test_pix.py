@@ -58,8 +58,8 @@ def test_annotations_in_the_text_win():
 
 def test_a_register_finds_its_alloca_and_its_aliases():
     numbering = pix_numbering(module_of(STORES))
-    assert [found.name for found in numbering.find_register(5)] == ["%row", "%third"]
-    assert [found.name for found in numbering.find_instruction(12)] == ["%after"]
+    assert [found.instruction.name for found in numbering.find(5, True)] == ["%row", "%third"]
+    assert [found.instruction.name for found in numbering.find(12, False)] == ["%after"]
 
 
 def test_alloca_hover_lists_members_under_the_source_name():
@@ -69,13 +69,6 @@ def test_alloca_hover_lists_members_under_the_source_name():
     )
     shown = hover_text(text + '!0 = !DILocalVariable(name: "hit")')
     assert "| `hit.0 (i32)` | `r0` |\n| `hit.1 (<2 x float>)` | `r1–r2` |" in shown
-
-
-def test_debug_values_bring_a_caveat():
-    shown = hover_text(
-        "%<|>a = add i32 1, 2\ncall void @llvm.dbg.value(metadata i32 %a, i64 0, metadata !0, metadata !1)"
-    )
-    assert "PIX's debugger first turns llvm.dbg.value into allocas" in shown
 
 
 def numbers(numbering):

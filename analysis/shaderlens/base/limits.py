@@ -16,3 +16,5 @@ MAX_GROUPS = 1 << 24
 MAX_VERTICES = 1 << 20
 MAX_SEARCHED_FOLDERS = 20_000
 """In each of the workspace's folders, for a source file that is in none of the likely places."""
+MAX_VARIABLE_PARTS = 1 << 18
+"""The members, elements and scalars of one source variable that PIX's numbers are computed for."""

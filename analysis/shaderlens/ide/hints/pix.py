@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from shaderlens.base.settings import Settings
 from shaderlens.ide.hints import Hint, providers
-from shaderlens.ide.phrases.pix import instruction_text, provenance, write_text
+from shaderlens.ide.phrases.pix import instruction_text, provenance, variables_text, write_text
 from shaderlens.model.function import Function
 from shaderlens.model.module import Module
 from shaderlens.passes.pix.entry import PixEntry
@@ -31,8 +31,12 @@ def pix_hints(
     module: Module, function: Function, visible: Sequence[Instruction], settings: Settings
 ) -> Iterator[Hint]:
     numbering, source = pix_numbering(module), provenance(module)
+    variables = numbering.variables(function) if settings.write_hints else None
     for instruction in visible:
         entry = numbering.entry(function, instruction)
-        if parts := list(_parts(entry, settings)) if entry else []:
+        parts = list(_parts(entry, settings)) if entry else []
+        if written := variables and variables.written_by(instruction):
+            parts.append((f"→ {variables_text(written)}", "register written, with its source variable"))
+        if parts:
             labels, meanings = zip(*parts, strict=True)
             yield Hint(first_token(instruction), " ".join(labels), f"PIX {' and '.join(meanings)}. {source}")

@@ -65,10 +65,10 @@ def _pix_matches(module: Module, query: str, container: str) -> Iterator[_Candid
     if number := _PIX_NUMBER.fullmatch(query):
         numbering = pix_numbering(module)
         sign = number[1].lower() or "#"
-        find = numbering.find_instruction if sign == "#" else numbering.find_register
-        for instruction in find(int(number[2])):
+        for instruction, variable in numbering.find(int(number[2]), is_register=sign == "r"):
             # Editors filter the answer by the query once more, so the name starts with it.
-            name = f"{sign}{number[2]}: {printable(shortened(layout(instruction).whole.text, 80))}"
+            text = " ← ".join(filter(None, (variable, layout(instruction).whole.text)))
+            name = f"{sign}{number[2]}: {printable(shortened(text, 80))}"
             function = module.function_of(instruction)
             yield _Candidate(0, name, Kind.VALUE, function.title if function else container, instruction)
 

@@ -1,18 +1,16 @@
 """PIX's numbers in words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from shaderlens.base.wording import lane_name
+from shaderlens.base.wording import lane_name, shortened
 from shaderlens.model.enums import Dialect
 from shaderlens.model.module import Module
 from shaderlens.model.type_table import TypeTable
 from shaderlens.passes.pix.entry import PixEntry, Registers, Write
 from shaderlens.passes.pix.numbering import pix_numbering
+from shaderlens.passes.pix.variables import VariableRegister
 from shaderlens.syntax.types import Type, TypeKind
 
-_DEBUG_VALUES = (
-    " PIX's debugger first turns llvm.dbg.value into allocas and stores, so the numbers that it shows differ."
-)
 _DEEPEST_MEMBER = 8
 
 
@@ -21,19 +19,30 @@ def provenance(module: Module) -> str:
     numbering = pix_numbering(module)
     if numbering.is_recorded:
         return "Read from the annotations in the text."
+    if module.functions and module.functions[0].header is None:
+        return "Counted from the start of this fragment."
     if module.dialect is Dialect.DXIL:
-        how = "Computed as DXC's annotation pass would."
-    else:
-        how = "Computed by the rules of DXC's annotation pass; PIX itself sees only lowered DXIL."
-    return how + _DEBUG_VALUES * numbering.has_debug_values
+        return "Computed as PIX's debugger would."
+    return "Computed by the rules of PIX's debugger, which itself sees only lowered DXIL."
+
+
+def range_text(numbers: range) -> str:
+    return f"#{numbers[0]}–#{numbers[-1]}" if len(numbers) > 1 else "".join(f"#{each}" for each in numbers)
+
+
+def variables_text(registers: Sequence[VariableRegister]) -> str:
+    """`r4 color.x`; for several, their range and the part of the variable that holds them all."""
+    first, last = registers[0], registers[-1]
+    stem = first.name
+    while stem not in (last.name, "") and not last.name.startswith((f"{stem}.", f"{stem}[")):
+        stem = stem[: max(stem.rfind("."), stem.rfind("["), 0)]
+    return f"{Registers(first.number, last.number - first.number + 1).text} {shortened(stem)}"
 
 
 def instruction_text(entry: PixEntry) -> str:
     """`#12`, or a range for a store that the pass splits."""
-    if entry.instruction is None:
-        return ""
-    last = f"–#{entry.instruction + entry.split_into - 1}" if entry.split_into else ""
-    return f"#{entry.instruction}{last}"
+    first = entry.instruction
+    return "" if first is None else range_text(range(first, first + (entry.split_into or 1)))
 
 
 def write_text(write: Write) -> str:

@@ -59,6 +59,14 @@ def _function_json(module: Module, result: FunctionFlags, variables: bool, unifo
         facts["min_shader_model"] = version_text(result.minimum_model.model)
     if not result.is_reachable:
         facts["unreachable"] = True
+    numbering = pix_numbering(module)
+    if (numbers := numbering.instruction_range(function)) is not None:
+        facts["pix_range"] = [numbers.start, numbers.stop]
+    if added := numbering.variables(function):
+        facts["pix_variables"] = [
+            {"reg": each.number, "name": each.name, "function": each.source_function, "line": each.line}
+            for each in added.registers()
+        ]
     if variables:
         from shaderlens.passes.pressure.allocation import allocated_variables  # Most runs do without it.
 

@@ -41,6 +41,14 @@ class Marker(NamedTuple):
     """DXC splits an array of vectors or structs into an array for each member, whose piece then repeats
     at these distances, the outermost first."""
 
+    @property
+    def title(self) -> str:
+        """The variable, or the part of it that the piece is: `light.color.x`."""
+        whole, piece = self.variable.whole, None if self.strides else self.piece
+        parts = list(whole.descent(piece.offset)) if whole and piece else []
+        exact = (part.path for part in reversed(parts) if (part.offset, part.bits) == piece)
+        return next(exact, self.variable.source_name)
+
     def offset_of(self, offset: int) -> int:
         """Where in the variable a bit of the subject, or of the memory that it points to, belongs."""
         if self.piece is None:
@@ -57,7 +65,8 @@ def is_debug_marker(form: Form) -> bool:
     return form.opcode[0] == "#" or form.callee_name.startswith("@llvm.dbg.")
 
 
-def read_marker(statement: Statement, symbols: Symbols) -> Marker | None:
+def read_marker(statement: Statement, symbols: Symbols, with_location: bool = True) -> Marker | None:
+    """Variables and expressions are shared, so reading the location is most of the cost."""
     if not (isinstance(statement, Formed) and is_debug_marker(statement.form) and statement.form.operands):
         return None
     subject, *others = statement.operands
@@ -69,7 +78,7 @@ def read_marker(statement: Statement, symbols: Symbols) -> Marker | None:
     return Marker(
         subject.elements[0] if subject.kind is ValueKind.WRAPPED else None,
         variable,
-        location_of(statement, symbols),
+        location_of(statement, symbols) if with_location else None,
         statement.form.callee_name == DECLARE or statement.form.opcode == "#dbg_declare",
         *_expression(nodes[1]),
         tuple(map(Stride, numbers[1::2], numbers[2::2])),

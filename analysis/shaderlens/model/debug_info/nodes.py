@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from shaderlens.model.memo import once
+from shaderlens.model.memo import memoized
 from shaderlens.model.symbols import Node, Symbols
 from shaderlens.syntax.values import Value
 
@@ -24,7 +24,7 @@ def word(node: Node, field: str) -> str:
     return value.text if (value := node.get(field)) else ""
 
 
-@once
+@memoized
 def _records(symbols: Symbols) -> dict[int, tuple[Value, Any]]:
     """By the `id` of a parsed node, since one written inline has no name. The entry keeps the node alive."""
     return {}

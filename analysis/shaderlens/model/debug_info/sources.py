@@ -4,7 +4,7 @@ import posixpath
 from typing import NamedTuple
 
 from shaderlens.model.debug_info.nodes import kept, kind_of, word
-from shaderlens.model.memo import once
+from shaderlens.model.memo import memoized
 from shaderlens.model.runs import Run
 from shaderlens.model.symbols import Node, Symbols
 from shaderlens.syntax.document import split_lines
@@ -53,7 +53,7 @@ def read_file(node: Node | None, symbols: Symbols) -> SourceFile:
     return kept(node, symbols, lambda: SourceFile(*map(normal_path, parts)))
 
 
-@once
+@memoized
 def _file_names(run: Run) -> list[str]:
     definitions = (each for each in run.statements if type(each) is MetadataDefinition)
     return [each.name for each in definitions if each.name and "!DIFile(" in each.text[:40]]
@@ -64,7 +64,7 @@ def _file_nodes(symbols: Symbols) -> list[tuple[SourceFile, Node]]:
     return [(read_file(node, symbols), node) for node in nodes if node]
 
 
-@once
+@memoized
 def embedded_sources(symbols: Symbols) -> dict[SourceFile, str]:
     """The main file first. DXC embeds every file that it read; Clang does with `-gembed-source`."""
     listed = symbols.listed("!dx.source.contents") or symbols.listed("!llvm.dbg.contents")
@@ -75,13 +75,13 @@ def embedded_sources(symbols: Symbols) -> dict[SourceFile, str]:
     return texts | {file: text for file, node in nodes if (text := node.string("source"))}
 
 
-@once
+@memoized
 def source_files(symbols: Symbols) -> list[SourceFile]:
     """Every file that is named or embedded."""
     return list(dict.fromkeys([*embedded_sources(symbols), *(file for file, _ in _file_nodes(symbols))]))
 
 
-@once
+@memoized
 def checksums(symbols: Symbols) -> dict[SourceFile, Checksum]:
     """Of the bytes that the compiler read. Clang records them from DWARF 5 on."""
     return {
@@ -91,7 +91,7 @@ def checksums(symbols: Symbols) -> dict[SourceFile, Checksum]:
     }
 
 
-@once
+@memoized
 def _split_sources(symbols: Symbols) -> dict[SourceFile, list[str]]:
     return {}
 

@@ -31,7 +31,8 @@ class SourceType:
     base: "SourceType | None" = None
     members: tuple["SourceType", ...] = ()
     """Data members and base classes."""
-    has_methods: bool = False
+    is_opaque: bool = False
+    """Whether it lists nothing at all, not even a method, as DXC's resources do."""
     lengths: tuple[int, ...] = ()
     """An array's dimensions."""
     is_vector: bool = False
@@ -142,7 +143,7 @@ def _type(node: Node, symbols: Symbols, depth: int) -> SourceType:
         encoding=word(node, "encoding").removeprefix("DW_ATE_"),
         base=base,
         members=members,
-        has_methods=any(kind_of(each) == "DISubprogram" for each in elements),
+        is_opaque=not elements,
         lengths=tuple(each.integer("count") or 0 for each in elements if kind_of(each) == "DISubrange"),
         is_vector="DIFlagVector" in word(node, "flags") or (name.startswith("vector<") and base is None),
         depth=1 + max((each.depth for each in (base, *members) if each), default=0),

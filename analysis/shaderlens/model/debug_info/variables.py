@@ -6,7 +6,7 @@ from shaderlens.model.debug_info.locations import SourceScope, read_scope
 from shaderlens.model.debug_info.nodes import kept, kind_of, word
 from shaderlens.model.debug_info.sources import SourceFile, read_file
 from shaderlens.model.debug_info.types import Part, SourceType, read_type, whole
-from shaderlens.model.memo import once
+from shaderlens.model.memo import memoized
 from shaderlens.model.symbols import Node, Symbols
 from shaderlens.syntax.names import spell
 
@@ -67,9 +67,17 @@ def _variable(node: Node, symbols: Symbols) -> Variable:
     )
 
 
-@once
+@memoized
 def global_variables(symbols: Symbols) -> list[Variable]:
     """Each piece of a global that DXC has split is one more, whose type is a `member` at its offset."""
     lists = filter(None, (unit.child("globals") for unit in symbols.listed("!llvm.dbg.cu")))
     nodes = (node.child("var") or node for listed in lists for node in listed.children())
     return list(dict.fromkeys(filter(None, (read_variable(node, symbols) for node in nodes))))
+
+
+@memoized
+def subprograms(symbols: Symbols) -> dict[str, str]:
+    """The `!N` that describes each function of DXC's, by the function's `@name`."""
+    lists = filter(None, (unit.child("subprograms") for unit in symbols.listed("!llvm.dbg.cu")))
+    nodes = [node for listed in lists for node in listed.children()]
+    return {name: node.name for node in reversed(nodes) if (name := node.global_name("function"))}

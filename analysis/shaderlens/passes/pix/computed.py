@@ -1,148 +1,104 @@
-"""The numbers that DXC's annotation pass (`DxilAnnotateWithVirtualRegister`) would give.
+"""The numbers that PIX's debugger would give.
 
 Each run knows how many numbers it takes, so any instruction's come from prefix sums.
 """
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
-from typing import NamedTuple
 
 from shaderlens.base.lazy import lazy
-from shaderlens.model.function import Definitions, Function, Scope
-from shaderlens.model.memo import memoized
-from shaderlens.model.runs import Run
+from shaderlens.model.function import Function
+from shaderlens.model.symbols import Symbols
 from shaderlens.model.type_table import TypeTable
+from shaderlens.model.views import Alloca, ElementPointer, Store
 from shaderlens.passes.pix import stores
-from shaderlens.passes.pix.entry import PixEntry, Registers, Write
-from shaderlens.syntax.statements import Form, Instruction
-from shaderlens.syntax.types import OPAQUE, TypeKind
-from shaderlens.syntax.values import ValueKind
-
-DECLARE = "@llvm.dbg.declare"
-Counts = tuple[int, int]
-"""Instruction numbers, then registers."""
-
-
-@memoized
-def _form_counts(form: Form, table: TypeTable) -> Counts | None:
-    """None for a store of a vector, whose share depends on where it points."""
-    if form.opcode == "alloca":
-        registers = stores.register_count(form.element_type or OPAQUE, table)
-        return (1, 0) if registers is None else (0, registers)
-    if form.opcode == "store" and form.operands[0].type.kind is TypeKind.VECTOR:
-        return None
-    return int(form.callee_name != DECLARE), int(stores.has_register(table.result(form)))
-
-
-def _counts(instruction: Instruction, scope: Definitions, table: TypeTable) -> Counts:
-    if counts := _form_counts(instruction.form, table):
-        return counts
-    lanes = stores.split_lanes(instruction, scope, table)
-    # Each lane gets an address, a store and, unless the vector is a constant, an `extractelement`.
-    extractions = lanes if instruction.form.operands[0].is_local else 0
-    return (2 * lanes + extractions, extractions) if lanes else (1, 0)
-
-
-class _RunTotals(NamedTuple):
-    instructions: int
-    registers: int
-    declared: list[Instruction]
-    """Scalars that `llvm.dbg.declare` names: the pass numbers them again, after everything else."""
-
-
-def _run_totals(run: Run, scope: Scope, table: TypeTable) -> _RunTotals:
-    instructions = registers = 0
-    declared: list[Instruction] = []
-    for form, group in run.by_form.items():
-        if counts := _form_counts(form, table):
-            instructions, registers = (
-                instructions + counts[0] * len(group),
-                registers + counts[1] * len(group),
-            )
-        else:
-            for counts in (_counts(store, scope, table) for store in group):
-                instructions, registers = instructions + counts[0], registers + counts[1]
-    for call in run.instructions if DECLARE in run.callees else ():
-        subject = call.operand(0) if call.form.callee_name == DECLARE else None
-        if subject and subject.kind is ValueKind.WRAPPED and stores.has_register(subject.elements[0].type):
-            declared += filter(None, [scope.producer(subject.elements[0])])
-    return _RunTotals(instructions, registers, declared)
-
-
-def _run_offsets(run: Run, scope: Scope, table: TypeTable) -> dict[Instruction, Counts]:
-    offsets = {}
-    instructions = registers = 0
-    for instruction in run.instructions:
-        offsets[instruction] = instructions, registers
-        counts = _counts(instruction, scope, table)
-        instructions, registers = instructions + counts[0], registers + counts[1]
-    return offsets
-
-
-class _Sums(NamedTuple):
-    """Numbers taken before each part, and at the end by all."""
-
-    instructions: list[int]
-    registers: list[int]
-    declared: list[Instruction]
-
-
-def _sums(parts: Sequence[_RunTotals]) -> _Sums:
-    return _Sums(
-        list(accumulate([part.instructions for part in parts], initial=0)),
-        list(accumulate([part.registers for part in parts], initial=0)),
-        [instruction for part in parts for instruction in part.declared],
-    )
-
-
-@memoized
-def _function_sums(function: Function, table: TypeTable) -> tuple[_Sums, _RunTotals]:
-    sums = _sums(function.per_run(_run_totals, table))
-    return sums, _RunTotals(sums.instructions[-1], sums.registers[-1], sums.declared)
+from shaderlens.passes.pix.counts import Sums, counts_of, function_totals, run_totals, sums_of
+from shaderlens.passes.pix.debugger import Additions, additions_of
+from shaderlens.passes.pix.entry import Counts, PixEntry, Registers, Write
+from shaderlens.passes.pix.statics import static_arrays
+from shaderlens.syntax.statements import Instruction
 
 
 class Computed:
-    def __init__(self, functions: Sequence[Function], table: TypeTable) -> None:
+    def __init__(self, functions: Sequence[Function], symbols: Symbols, table: TypeTable) -> None:
         self._functions, self._table = functions, table
-        self._sums = _sums([_function_sums(function, table)[1] for function in functions])
-        self._renumbered = {
-            value: self._sums.registers[-1] + n for n, value in enumerate(self._sums.declared)
-        }
+        totals = [function_totals(function, table) for function in functions]
+        self.additions: dict[Function, Additions] = {}
+        """Of the functions that the debugger changes."""
+        self.unknowable = ""
+        """Why the numbers are not the debugger's, if they are not."""
+        has_statics = bool(static_arrays(symbols))
+        for position in [n for n, each in enumerate(totals) if each.has_debug_values or has_statics]:
+            function, own = functions[position], totals[position]
+            added = additions_of(function, (symbols, table))
+            if isinstance(added, str):
+                self.unknowable = added
+            else:
+                self.additions[function] = added
+                totals[position] = own._replace(
+                    instructions=own.instructions + added.counts[0], registers=own.registers + added.counts[1]
+                )
+        self._sums = sums_of(totals)
+        declared = [instruction for each in totals for instruction in each.declared]
+        self._renumbered = {value: self._sums.registers[-1] + n for n, value in enumerate(declared)}
+        self._run_sums: dict[Function, Sums] = {}
         self._starts: dict[Instruction, Counts] = {}
+        self._kept: set[Instruction] = set()
 
     @lazy
     def _positions(self) -> dict[Function, int]:
         return {function: position for position, function in enumerate(self._functions)}
 
-    def _start(self, function: Function, instruction: Instruction) -> Counts:
+    def bounds(self, function: Function) -> tuple[range, range]:
+        """Its instruction numbers and its registers."""
+        position, (instructions, registers) = self._positions[function], self._sums
+        return range(*instructions[position : position + 2]), range(*registers[position : position + 2])
+
+    def _sums_in(self, function: Function) -> Sums:
+        if function not in self._run_sums:
+            position = self._positions[function]
+            number, register = self._sums.instructions[position], self._sums.registers[position]
+            parts = [(each.instructions, each.registers) for each in run_totals(function, self._table)]
+            if added := self.additions.get(function):
+                register += added.register_count
+                parts = [(a + c, b + d) for (a, b), (c, d) in zip(parts, added.run_counts, strict=True)]
+            self._run_sums[function] = sums_of(parts, (number, register))
+        return self._run_sums[function]
+
+    def start(self, function: Function, instruction: Instruction) -> Counts:
+        """The numbers that are taken before it."""
         if instruction not in self._starts:
             self.prepare(function, function.run_index(instruction) or 0)
         return self._starts[instruction]
 
     def prepare(self, function: Function, run_index: int) -> None:
         """Numbers a whole run, which saves the search for each of its instructions."""
-        position, inside = self._positions[function], _function_sums(function, self._table)[0]
-        first = self._sums.instructions[position] + inside.instructions[run_index]
-        base = self._sums.registers[position] + inside.registers[run_index]
-        offsets = function.on_run(function.runs[run_index], _run_offsets, self._table)
-        self._starts.update({each: (first + n, base + r) for each, (n, r) in offsets.items()})
+        sums, added, table = self._sums_in(function), self.additions.get(function), self._table
+        number, register = sums.instructions[run_index], sums.registers[run_index]
+        after = added.after(run_index) if added else {}
+        self._kept.update(added.kept(run_index) if added else ())
+        for instruction in function.runs[run_index].instructions:
+            self._starts[instruction] = number, register
+            own, more = counts_of(instruction, function, table), after.get(instruction, (0, 0))
+            number, register = number + own[0] + more[0], register + own[1] + more[1]
 
     def _registers(self, function: Function, alloca: Instruction) -> Registers | None:
-        size = stores.register_count(alloca.form.element_type or OPAQUE, self._table)
-        return None if size is None else Registers(self._start(function, alloca)[1], size)
+        size = stores.register_count(self._table.pointee(alloca.form), self._table)
+        return None if size is None else Registers(self.start(function, alloca)[1], size)
 
     def entry(self, function: Function, instruction: Instruction) -> PixEntry | None:
-        number, register = self._start(function, instruction)
-        taken, registers = _counts(instruction, function, self._table)
+        number, register = self.start(function, instruction)
+        taken, registers = counts_of(instruction, function, self._table)
         opcode = instruction.form.opcode
         if not taken:
-            return PixEntry(alloca=self._registers(function, instruction)) if opcode == "alloca" else None
-        if opcode == "store":
+            if opcode in Alloca.opcodes:
+                return PixEntry(alloca=self._registers(function, instruction))
+            return PixEntry(number) if instruction in self._kept else None
+        if opcode in Store.opcodes:
             if taken > 1:
                 return PixEntry(number, split_into=taken)
             return PixEntry(number, write=self._write(function, instruction))
-        if opcode == "getelementptr":
+        if opcode in ElementPointer.opcodes:
             alias = stores.alias_of(instruction, function, self._table)
             aliased = alias and self._registers(function, alias[0])
             return PixEntry(number, (aliased.base + alias[1]) & 0xFFFFFFFF if alias and aliased else None)
@@ -156,25 +112,19 @@ class Computed:
         if isinstance(target.offset, int):
             return Write(registers, target.offset)
         index = function.producer(target.offset)
-        return Write(registers, self._start(function, index)[0], is_dynamic=True) if index else None
+        return Write(registers, self.start(function, index)[0], is_dynamic=True) if index else None
+
+    def function_with(self, number: int, is_register: bool) -> Function | None:
+        position = bisect_right(self._sums[is_register], number) - 1
+        return self._functions[position] if 0 <= position < len(self._functions) else None
 
     def candidates(self, number: int, is_register: bool) -> Iterator[tuple[Function, Instruction]]:
-        """A few instructions, among them all that have the number."""
-        kind = int(is_register)
+        """A few instructions, among them all that have the number, or after which it is added."""
         if is_register and number >= self._sums.registers[-1]:
             for value in (value for value, register in self._renumbered.items() if register == number):
                 yield from ((f, value) for f in self._functions if f.run_index(value) is not None)
-        before = (self._sums.instructions, self._sums.registers)[kind]
-        position = bisect_right(before, number) - 1
-        if 0 <= position < len(self._functions):
-            function = self._functions[position]
-            sums = _function_sums(function, self._table)[0]
-            run = function.runs[
-                bisect_right((sums.instructions, sums.registers)[kind], number - before[position]) - 1
-            ]
-            yield from ((function, instruction) for instruction in run.instructions)
-            for other in (
-                function.runs if is_register and any(f.opcode == "alloca" for f in run.by_form) else ()
-            ):
-                aliases = (i for i in other.instructions if i.opcode == "getelementptr" and other is not run)
-                yield from ((function, alias) for alias in aliases)
+        if function := self.function_with(number, is_register):
+            index = bisect_right(self._sums_in(function)[is_register], number) - 1
+            yield from (
+                (function, each) for each in (function.runs[index].instructions if index >= 0 else ())
+            )

@@ -12,6 +12,9 @@ NODE_IDS = {REGISTER: 0, ALLOCA: 1, WRITE: 2, INSTRUCTION: 3}
 """The first element of each kind's node."""
 CONSTANT_INDEX, INSTRUCTION_INDEX = 1, 2
 
+Counts = tuple[int, int]
+"""Instruction numbers, then registers."""
+
 
 class Registers(NamedTuple):
     base: int
@@ -42,3 +45,10 @@ class PixEntry(NamedTuple):
     write: Write | None = None
     split_into: int = 0
     """For a vector store: how many instructions, from `instruction` on, the pass replaces it with."""
+
+    def has(self, number: int, is_register: bool) -> bool:
+        if not is_register:
+            return self.instruction is not None and 0 <= number - self.instruction < (self.split_into or 1)
+        return self.register == number or bool(
+            self.alloca and 0 <= number - self.alloca.base < self.alloca.size
+        )

@@ -1,7 +1,7 @@
 """Reads the annotations that a text already carries."""
 
 from shaderlens.model.function import Function
-from shaderlens.model.memo import once
+from shaderlens.model.memo import memoized
 from shaderlens.model.runs import Run
 from shaderlens.model.symbols import Node, Symbols
 from shaderlens.passes.pix.entry import (
@@ -21,7 +21,7 @@ from shaderlens.syntax.statements import Instruction
 NODE_LENGTHS = {REGISTER: 2, ALLOCA: 3, WRITE: 4, INSTRUCTION: 2}
 
 
-@once
+@memoized
 def annotated_instructions(run: Run) -> list[Instruction]:
     forms = {
         form for form in run.by_form if form.attachments and any(k in NODE_IDS for k, _ in form.attachments)
@@ -29,7 +29,7 @@ def annotated_instructions(run: Run) -> list[Instruction]:
     return [instruction for instruction in run.instructions if instruction.form in forms] if forms else []
 
 
-@once
+@memoized
 def first_annotated(function: Function) -> Instruction | None:
     return next((found[0] for found in map(annotated_instructions, function.runs) if found), None)
 
@@ -69,3 +69,13 @@ def recorded_entry(instruction: Instruction, symbols: Symbols) -> PixEntry | Non
         read_write(nodes[WRITE]),
     )
     return None if entry == PixEntry() else entry
+
+
+@memoized
+def recorded_range(function: Function, symbols: Symbols) -> range | None:
+    """From the lowest of its instruction numbers to the highest."""
+    nodes = (
+        symbols.node(i.attachment(INSTRUCTION)) for run in function.runs for i in annotated_instructions(run)
+    )
+    numbers = [number for node in nodes if (number := read_number(node, INSTRUCTION)) is not None]
+    return range(min(numbers), max(numbers) + 1) if numbers else None

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from shaderlens.model.function import Definitions
 from shaderlens.model.type_table import TypeTable
+from shaderlens.model.views import Alloca, ElementPointer, Store
 from shaderlens.syntax.statements import Instruction
-from shaderlens.syntax.types import OPAQUE, Type, TypeKind
+from shaderlens.syntax.types import Type, TypeKind
 from shaderlens.syntax.values import Value
 
 _WORD = 0xFFFFFFFF
@@ -35,52 +36,54 @@ def _members_before(of: Type, member: int, table: TypeTable) -> int:
     return sum(map(table.scalar_count, of.members[:member]))
 
 
-def _source_type(pointer: Instruction, table: TypeTable) -> Type:
-    return table.resolve(pointer.form.element_type or OPAQUE)
-
-
-def _producer(opcode: str, value: Value | None, scope: Definitions) -> Instruction | None:
+def _through(value: Value, scope: Definitions) -> tuple[Instruction | None, ElementPointer | None]:
+    """The alloca or the `getelementptr` that a pointer is the result of."""
     found = scope.producer(value)
-    return found if found and found.opcode == opcode else None
+    return found if Alloca.of(found) else None, ElementPointer.of(found)
 
 
 def alias_of(pointer: Instruction, scope: Definitions, table: TypeTable) -> tuple[Instruction, int] | None:
     """The alloca and offset of a `getelementptr` that applies a constant index directly to an alloca."""
-    alloca, index = _producer("alloca", pointer.operand(0), scope), pointer.operand(2)
-    if alloca is None or index is None or index.unsigned is None:
+    step = ElementPointer.of(pointer)
+    if step is None or not (alloca := _through(step.pointer, scope)[0]):
         return None
-    source, offset = _source_type(pointer, table), index.unsigned & _WORD
+    index = _inner_index(step)
+    if index is None or index.unsigned is None:
+        return None
+    source, offset = table.resolve(step.accessed), index.unsigned & _WORD
     return alloca, _members_before(source, offset, table) if source.kind is TypeKind.STRUCT else offset
 
 
 def destination(store: Instruction, scope: Definitions, table: TypeTable) -> Destination | None:
-    pointer = scope.producer(store.operand(1))
-    if pointer and pointer.opcode == "alloca":
-        return Destination(pointer, 0) if has_register(_source_type(pointer, table)) else None
-    if pointer is None or pointer.opcode != "getelementptr":
+    alloca, step = _through(store.operands[Store.pointer.index], scope)
+    if alloca:
+        return Destination(alloca, 0) if has_register(table.resolve(table.pointee(alloca.form))) else None
+    if step is None:
         return None
     preceding = 0
-    alloca = _producer("alloca", pointer.operand(0), scope)
+    alloca, outer = _through(step.pointer, scope)
     if alloca is None:  # The pass looks through one more `getelementptr`, and no further.
-        outer = _producer("getelementptr", pointer.operand(0), scope)
-        alloca = outer and _producer("alloca", outer.operand(0), scope)
-        if outer is None or alloca is None:
+        if outer is None or not (alloca := _through(outer.pointer, scope)[0]):
             return None
-        if (holder := _source_type(outer, table)).kind is TypeKind.STRUCT:
-            preceding = _members_before(holder, _constant(outer.operand(2)), table)
-        if _source_type(pointer, table).kind is TypeKind.VECTOR and len(pointer.form.operands) == 3:
-            preceding += _constant(pointer.operand(2))
-    return Destination(alloca, _added(_offset(pointer, table), preceding))
+        if (holder := table.resolve(outer.accessed)).kind is TypeKind.STRUCT:
+            preceding = _members_before(holder, _constant(_inner_index(outer)), table)
+        if table.resolve(step.accessed).kind is TypeKind.VECTOR and len(step.indices) == 2:
+            preceding += _constant(_inner_index(step))
+    return Destination(alloca, _added(_offset(step, table), preceding))
+
+
+def _inner_index(step: ElementPointer) -> Value | None:
+    return next(iter(step.indices[1:]), None)
 
 
 def _constant(value: Value | None) -> int:
     return (value.unsigned or 0) if value else 0
 
 
-def _offset(pointer: Instruction, table: TypeTable) -> Index:
+def _offset(step: ElementPointer, table: TypeTable) -> Index:
     terms: list[Index] = []
-    of = _source_type(pointer, table)
-    for index in pointer.operands[2:]:
+    of = table.resolve(step.accessed)
+    for index in step.indices[1:]:
         number = index.unsigned
         if of.kind is TypeKind.ARRAY and of.element:
             terms.append(index if number is None else number * table.scalar_count(of.element))
@@ -104,5 +107,5 @@ def _added(left: Index, right: Index) -> Index:
 
 def split_lanes(store: Instruction, scope: Definitions, table: TypeTable) -> int:
     """How many scalar stores the pass turns a store into; 0 if it leaves it alone."""
-    stored = store.form.operands[0].type
+    stored = store.form.operands[Store.value.index].type
     return stored.length if stored.kind is TypeKind.VECTOR and destination(store, scope, table) else 0
