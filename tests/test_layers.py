@@ -9,7 +9,7 @@ import pytest
 from tests.support import EXAMPLES
 
 ANALYSIS = Path(__file__).parent.parent / "analysis" / "shaderlens"
-LAYERS = ["base", "syntax", "model", "passes", "engine", "rules", "ide"]
+LAYERS = ["base", "syntax", "model", "binary", "passes", "engine", "rules", "ide"]
 SERVER_ONLY = ("pygls", "lsprotocol", "llvmlite", "psutil", "shaderlens_server")
 
 

@@ -18,3 +18,6 @@ MAX_SEARCHED_FOLDERS = 20_000
 """In each of the workspace's folders, for a source file that is in none of the likely places."""
 MAX_VARIABLE_PARTS = 1 << 18
 """The members, elements and scalars of one source variable that PIX's numbers are computed for."""
+MAX_BITCODE_BYTES = 64 * 1024 * 1024
+MAX_EXPANSION = 200
+"""How many times larger than a binary file its text, or a packed part of it, may be."""

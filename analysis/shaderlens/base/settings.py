@@ -87,6 +87,8 @@ class Settings:
     severities: tuple[tuple[str, str], ...] = _setting("rules", (), _severities)
     spirv_extensions: tuple[str, ...] = _setting("spirv.extensions", (), _words)
     source_paths: tuple[tuple[str, str], ...] = _setting("source.pathMap", (), _pairs)
+    pdb_folders: tuple[str, ...] = _setting("source.pdbFolders", (), _words)
+    root_signature: str = _setting("check.rootSignature", "", _text)
     profile: str = _setting("compile.profile", "", _text)
     entry: str = _setting("compile.entry", "", _text)
     defines: tuple[str, ...] = _setting("compile.defines", (), _words)

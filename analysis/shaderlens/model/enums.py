@@ -161,6 +161,12 @@ class SemanticKind(IntEnum):
     StartInstanceLocation = 32
     Invalid = 33
 
+    @property
+    def spelling(self) -> str:
+        """`SV_Position`; empty for what is no system value."""
+        is_system_value = SemanticKind.Arbitrary < self < SemanticKind.Invalid
+        return f"SV_{self.name.replace('ViewPort', 'Viewport')}" if is_system_value else ""
+
 
 class EntryTag(IntEnum):
     """The tags in an entry point's list of properties."""

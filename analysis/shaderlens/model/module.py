@@ -5,6 +5,7 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 
 from shaderlens.base.lazy import lazy
+from shaderlens.model.container import Compiled
 from shaderlens.model.data_layout import DataLayout
 from shaderlens.model.enums import Dialect
 from shaderlens.model.function import Function
@@ -37,6 +38,8 @@ class Module:
     strays: tuple[Statement, ...]
     """Braces that close nothing, and top-level statements inside a function."""
     memo: Memo = field(default_factory=dict)
+    compiled: Compiled | None = None
+    """The container that it was read from. An edited text has none."""
 
     @property
     def title(self) -> str:

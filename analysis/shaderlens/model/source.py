@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import chain
 
+from shaderlens.model.container import Compiled
 from shaderlens.model.function import Function
 from shaderlens.model.module import Module
 from shaderlens.model.runs import Run, RunKind, split_runs
@@ -41,6 +42,13 @@ class Source:
     @classmethod
     def parse(cls, text: str) -> "Source":
         return cls(Document.parse(text))
+
+    def compiled_from(self, origins: tuple[Compiled, ...]) -> "Source":
+        """The same text, with a container for each of its modules."""
+        source = Source(self.document, self)
+        for module, origin in zip(source.modules, origins, strict=False):
+            module.compiled = origin
+        return source
 
     def edited(self, where: Range, text: str) -> "Source":
         return Source(self.document.edited(where, text), self)

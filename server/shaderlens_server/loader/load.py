@@ -5,6 +5,7 @@ from typing import BinaryIO
 
 from shaderlens.base.limits import MAX_FILE_BYTES
 from shaderlens.base.settings import Settings
+from shaderlens.binary import magic
 from shaderlens.model.source import Source
 from shaderlens.syntax.foreign import recognise
 from shaderlens_server.encoding import decode
@@ -18,10 +19,20 @@ def load_file(name: str, settings: Settings) -> Source:
 
 def load_bytes(name: str, data: bytes, settings: Settings) -> Source:
     """`name` stands in messages, and says where to look for the files that belong to this one."""
-    text = decode(data)
+    text = "" if magic.is_compiled(data) else decode(data)
+    if magic.is_compiled(data) or _may_be_header(text):
+        from shaderlens_server.loader.compiled import load_compiled  # Text does without the readers.
+
+        if source := load_compiled(name, data, text, settings):
+            return source
     if foreign := recognise(text):
         raise NotAShader(name, foreign)
     return Source.parse(text)
+
+
+def _may_be_header(text: str) -> bool:
+    """The first test spares a large module the search."""
+    return (magic.LISTING not in text or "#endif" in text) and magic.may_embed_container(text)
 
 
 def read_file(name: str) -> bytes:

@@ -1,14 +1,15 @@
 """Tells, for a search of a folder, which files are worth loading."""
 
 import mmap
-import re
 
-from shaderlens.binary.magic import is_compiled, may_embed_container
+from shaderlens.base.limits import MAX_FILE_BYTES
+from shaderlens.binary import magic
+from shaderlens.binary.errors import Corrupt
+from shaderlens_server.encoding import decode
 
 SEARCHED_SUFFIXES = frozenset((".d3dasm", ".dxil", ".cso", ".dxbc", ".bin", ".pdb", ".h"))
 """Besides `.ll`. Other formats use them too, so the content decides."""
 
-_DISASSEMBLY = re.compile(rb'^target triple = "|^define .*@', re.MULTILINE)
 _TEXT_SUFFIXES = (".d3dasm", ".dxil")
 
 
@@ -18,12 +19,15 @@ def may_hold_shader(path: str) -> bool:
         return True
     try:
         with open(path, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-            if is_compiled(data):
+            if data[: len(magic.PDB)] == magic.PDB:
+                from shaderlens.binary.pdb import Pdb
+
+                return Pdb(data).holds_shader()
+            if magic.is_compiled(data):
                 return True
-            return path.lower().endswith(".h") and (
-                may_embed_container(data) or bool(_DISASSEMBLY.search(data))
-            )
+            text = decode(data[:MAX_FILE_BYTES]) if path.lower().endswith(".h") else ""
+            return magic.may_embed_container(text) or f"\n{magic.LISTING}" in text
     except ValueError:  # It is empty.
         return False
-    except OSError:  # Loading says why.
+    except (OSError, Corrupt):  # Loading says why.
         return True

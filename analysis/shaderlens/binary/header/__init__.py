@@ -1,0 +1,1 @@
+"""The comment that DXC prints above a module."""

@@ -1,0 +1,1 @@
+"""One reader for each part of a container that is not code."""
