@@ -16,6 +16,7 @@ from shaderlens.model.symbols import Node, Symbols
 from shaderlens.syntax.names import plain_name
 from shaderlens.syntax.statements import FunctionHeader
 
+_THREADS_ATTRIBUTE = '"hlsl.numthreads"='
 _STAGE_ATTRIBUTE = '"hlsl.shader"='
 
 
@@ -112,6 +113,12 @@ def read_dxil_entries(symbols: Symbols, module_stage: Stage | None) -> Iterator[
         )
 
 
+def _thread_group(attributes: set[str]) -> tuple[int, ...]:
+    written = next((word for word in sorted(attributes) if word.startswith(_THREADS_ATTRIBUTE)), "")
+    sizes = written.removeprefix(_THREADS_ATTRIBUTE).strip('"').split(",")
+    return tuple(map(int, sizes)) if all(size.isdecimal() and len(size) < 10 for size in sizes) else ()
+
+
 def read_llvm_entries(symbols: Symbols, module_stage: Stage | None) -> Iterator[EntryPoint]:
     """Before lowering, an entry point has an `"hlsl.shader"` attribute or a listed signature."""
     signatures = {node.global_name(0): node for node in symbols.listed("!dx.semantic.signatures")}
@@ -128,4 +135,5 @@ def read_llvm_entries(symbols: Symbols, module_stage: Stage | None) -> Iterator[
                 STAGE_BY_NAME.get(stage) if stage else module_stage,
                 _elements(node and node.child(1), False),
                 _elements(node and node.child(2), False),
+                thread_group=_thread_group(symbols.attributes(header)),
             )

@@ -7,7 +7,7 @@ from shaderlens.model.flow.search import NO_NODE
 from shaderlens.model.intrinsics import intrinsic_name
 from shaderlens.model.memo import memoized
 from shaderlens.model.operations import is_dxil_call
-from shaderlens.model.views import Alloca, Load, Phi, Return, Store
+from shaderlens.model.views import Load, Phi, Return, Store
 from shaderlens.passes.uniformity.body import Body
 from shaderlens.passes.uniformity.extents import Extent, Question
 from shaderlens.passes.uniformity.inputs import input_extent, is_read_only, spirv_input_extent
@@ -99,9 +99,7 @@ class Graph:
         pointer = self._program.pointers(body).resolve(address)
         root, extent, space = pointer.root, self._question.extent, address.type.address_space
         declared = self._program.symbols.definitions.get(root) if root[:1] == "@" else None
-        producer = body.definition(root) if root[:1] == "%" else None
-        is_parameter = root in body.function.parameter_names and not space
-        if is_parameter or Alloca.of(producer) or self._program.is_static(root):
+        if self._program.is_private(body, root, address.type):
             wanted = pointer.bytes_at(relative)
             return self._before(body, position, Place(root, wanted, wanted))
         if isinstance(declared, GlobalVariable):

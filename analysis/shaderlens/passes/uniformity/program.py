@@ -5,11 +5,13 @@ from collections.abc import Callable
 from shaderlens.base.lazy import lazy
 from shaderlens.model.function import Function
 from shaderlens.model.module import Module
+from shaderlens.model.views import Alloca
 from shaderlens.passes.callgraph import call_graph
 from shaderlens.passes.uniformity.body import Body
 from shaderlens.passes.uniformity.memory import Variable
 from shaderlens.passes.uniformity.pointers import Pointers
 from shaderlens.syntax.statements import Form, GlobalVariable
+from shaderlens.syntax.types import Type
 
 DEEPEST_CALL = 32
 """A call is looked into if no longer chain of calls starts there."""
@@ -42,6 +44,12 @@ class Program:
             writing = [at for name, each in calls if self._may_touch(name, root) for at in each]
             self._variables[body, root] = Variable(body, self.pointers(body), root, writing)
         return self._variables[body, root]
+
+    def is_private(self, body: Body, root: str, pointer_type: Type) -> bool:
+        """Whether it is a variable that each thread has to itself."""
+        if root in body.function.parameter_names:
+            return pointer_type.address_space in _PRIVATE_SPACES
+        return Alloca.of(body.definition(root)) is not None if root[:1] == "%" else self.is_static(root)
 
     def is_static(self, name: str) -> bool:
         """Whether it is a global of which each thread has a copy to write."""

@@ -22,12 +22,14 @@ class Source(NamedTuple):
     """Within this it is the same even where the operands differ."""
     has_selector: bool = False
     """Whether the last operand picks the thread to read from, so that it counts in any case."""
+    reads: str = ""
+    """Set where the module can tell more."""
 
 
 FOLLOWS, UNKNOWN = Source(), Source(None)
-READS_RESOURCE = Source(GROUP)
+READS_RESOURCE = Source(GROUP, reads="resource")
 """Threads that read one address together get one value, but another group may read after a write."""
-OF_PRIMITIVE = Source(QUAD)
+OF_PRIMITIVE = Source(QUAD, reads="primitive")
 """In a pixel shader. A quad lies in one primitive, and a wave takes quads from several."""
 
 # By the operation's name, else its class. Arithmetic that is not here follows its operands.
