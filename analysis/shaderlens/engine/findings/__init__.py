@@ -1,0 +1,1 @@
+"""What a run observes that a GPU hides."""

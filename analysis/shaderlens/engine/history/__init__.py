@@ -1,0 +1,1 @@
+"""What one wave did, kept so that it can be walked forward and back."""

@@ -1,0 +1,1 @@
+"""From the model of a module to a program."""
