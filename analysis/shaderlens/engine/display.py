@@ -2,12 +2,14 @@
 
 import struct
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from math import gcd
 from typing import NamedTuple
 
 import numpy as np
 
 from shaderlens.base.wording import plural
+from shaderlens.engine.launch import Outcome
 from shaderlens.engine.resources.buffers import Buffer
 from shaderlens.engine.resources.formats import Array, Format
 from shaderlens.engine.resources.textures import Texture
@@ -20,29 +22,56 @@ class Table(NamedTuple):
     title: str
     rows: list[list[str]]
     """Each starts with the index of its first element. A row of one cell says what is left out."""
+    header: Sequence[str] = ()
 
 
-def value_text(value: np.generic, format: Format) -> str:
-    if format.name.startswith("Hex"):
+def value_text(value: np.generic, format: Format | None = None) -> str:
+    if format and format.name.startswith("Hex"):
         return f"0x{value.item():0{2 * format.size}X}"
-    if format.is_normalized:
+    if format and format.is_normalized:
         return f"{format.decode(np.array([value]), np.dtype(float))[0]:.4g}"
     return str(value).removesuffix(".0")
 
 
-def buffer_table(buffer: Buffer, most_rows: int) -> Table:
+def outcome_tables(outcome: Outcome, most_rows: int) -> Iterator[Table]:
+    if outcome.outputs is None:
+        yield Table("The pixel is discarded", [])
+    elif outcome.outputs:
+        yield Table("Outputs", [[name, *map(value_text, values)] for name, values in outcome.outputs.items()])
+    for members in outcome.memory.written.values():
+        yield from (_buffer_table(member, most_rows) for member in members[:most_rows])
+    for verdict in outcome.verdicts:
+        format = outcome.memory.pipeline.buffers[verdict.expectation.expected].format
+        rows = [
+            [f"[{position}]", value_text(actual, format), value_text(expected, format)]
+            for position, actual, expected in verdict.differences
+        ]
+        yield Table(verdict.summary, rows, ("", "actual", "expected"))
+
+
+def _buffer_table(buffer: Buffer, most_rows: int) -> Table:
     """Rows that repeat the one above are folded."""
     format = buffer.format
     values = buffer.data[: len(buffer.data) // format.size * format.size].view(format.dtype)
     per_element = max(buffer.stride // format.size, 1)
-    is_flat = per_element == 1 and not isinstance(buffer, Texture)
-    columns = _SCALARS_IN_A_ROW if is_flat else min(per_element, _MOST_COLUMNS)
+    is_flat = per_element == 1
+    in_a_row = (
+        gcd(buffer.shape.width, _SCALARS_IN_A_ROW) if isinstance(buffer, Texture) else _SCALARS_IN_A_ROW
+    )
+    columns = max(min(in_a_row if is_flat else per_element, _MOST_COLUMNS, len(values)), 1)
     whole = values[: len(values) // columns * columns].view(f"u{format.size}").reshape(-1, columns)
     count = -(-len(values) // columns)
     is_new = np.ones(count, bool)
     is_new[1 : len(whole)] = (whole[1:] != whole[:-1]).any(axis=1)
-    is_new[1:-1] |= is_new[:-2] & is_new[2:]  # To fold one row would save nothing.
+    is_new[1:] |= (
+        is_new[:-1] & np.append(is_new[2:], True)[: count - 1]
+    )  # To fold one row would save nothing.
     shown = np.flatnonzero(is_new)[: most_rows + 1].tolist()
+
+    is_colour = not is_flat and buffer.channels == columns <= 4
+    names = (
+        "xyzw"[:columns] if is_colour else [f"+{n * (1 if is_flat else format.size)}" for n in range(columns)]
+    )
 
     def rows() -> Iterator[list[str]]:
         for row, following in zip(shown[:most_rows], [*shown[1:], count], strict=False):
@@ -56,7 +85,7 @@ def buffer_table(buffer: Buffer, most_rows: int) -> Table:
         if shown[most_rows:]:
             yield [f"… {plural(count - shown[most_rows], 'more row')}"]
 
-    return Table(_title(buffer), list(rows()))
+    return Table(_title(buffer), list(rows()), ["", *names])
 
 
 def _title(buffer: Buffer) -> str:
@@ -77,14 +106,18 @@ def _label(buffer: Buffer, element: int, scalar: int) -> str:
 
 
 @np.errstate(all="ignore")
-def picture(texture: Texture, most_side: int | None = None) -> bytes:
-    """A PNG of the top level, its slices stacked. Floats from 0 to 1 and integers to 255 span its range."""
+def picture(texture: Texture, side: int | None = None) -> bytes:
+    """A PNG of the top level, its slices stacked. Floats from 0 to 1 and integers to 255 span its range.
+
+    With `side`, it is scaled to about that many pixels.
+    """
     width, height, depth = texture.shape.size(0)
-    step = -(-max(width, height * depth) // most_side) if most_side else 1
+    longest = max(width, height * depth)
+    step, repeats = (-(-longest // side), max(side // longest, 1)) if side else (1, 1)
     texels = texture.elements[: width * height * depth].reshape(height * depth, width, -1)[::step, ::step, :4]
     if texture.format.is_float or texture.format.is_normalized:
         texels = np.nan_to_num(texture.format.decode(texels, np.dtype(np.float32))) * 255
-    pixels = np.rint(np.clip(texels, 0, 255)).astype(np.uint8)
+    pixels = np.rint(np.clip(texels, 0, 255)).astype(np.uint8).repeat(repeats, 0).repeat(repeats, 1)
     return _png(np.pad(pixels, [(0, 0), (0, 0), (0, pixels.shape[2] == 2)]))
 
 

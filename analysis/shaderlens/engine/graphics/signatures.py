@@ -2,13 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
+from shaderlens.engine.stages import Register
 from shaderlens.model.entries import Element
 
-Key = tuple[int, int, int]
-"""An element's id, a row and a column."""
 
-
-def rows_of(elements: Iterable[Element]) -> Iterator[tuple[Element, int, list[Key]]]:
+def rows_of(elements: Iterable[Element]) -> Iterator[tuple[Element, int, list[Register]]]:
     for element in elements:
         for row in range(element.rows):
             yield element, row, [(element.id, row, column) for column in range(element.columns)]

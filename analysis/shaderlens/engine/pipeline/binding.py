@@ -37,6 +37,12 @@ class Memory:
             return [member.data for member in self.written[name]]
         return list(self.pipeline.buffers[name].members)
 
+    def resources(self) -> Iterator[Buffer]:
+        """Those that the run can change come last."""
+        yield from self.bindings.buffers()
+        for members in self.written.values():
+            yield from members
+
     def bind(self, modules: Sequence[Module]) -> None:
         """Raises `PipelineError` unless each of the shaders' resources gets one of its kind."""
         declared = [resource for module in modules for resource in module.shader.resources]

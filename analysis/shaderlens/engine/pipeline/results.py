@@ -25,11 +25,18 @@ class Verdict(NamedTuple):
     differences: tuple[Difference, ...] = ()
     """The first few."""
 
+    @property
+    def summary(self) -> str:
+        rule = self.expectation
+        return f"Result {rule.name} " + (
+            f"fails: in {rule.actual}, {self.problem}" if self.problem else "holds"
+        )
+
 
 def judge(expectation: Expectation, memory: Memory) -> Verdict:
     actual, expected = (np.concatenate(memory.members(n)) for n in (expectation.actual, expectation.expected))
     if len(actual) != len(expected):
-        return Verdict(expectation, f"{len(actual):,} bytes, and {len(expected):,} are expected")
+        return Verdict(expectation, f"there are {len(actual):,} bytes, and {len(expected):,} are expected")
     dtype = memory.pipeline.buffers[expectation.expected].format.dtype
     actual, expected = (
         np.pad(data, (0, -len(data) % dtype.itemsize)).view(dtype) for data in (actual, expected)
@@ -62,4 +69,4 @@ def _ordered(floats: Array) -> Array:
     """Unsigned integers that are neighbours where the floats are."""
     magnitude = abs(floats).view(f"u{floats.itemsize}")
     middle = magnitude.dtype.type(1 << 8 * floats.itemsize - 1)
-    return np.where(np.signbit(floats), middle - magnitude, middle + magnitude)
+    return np.asarray(np.where(np.signbit(floats), middle - magnitude, middle + magnitude))
