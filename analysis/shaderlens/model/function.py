@@ -3,20 +3,23 @@
 from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import Generic, NamedTuple, TypeVar
-from weakref import ref
 
 from shaderlens.base.cancel import checkpoint
 from shaderlens.base.lazy import lazy
 from shaderlens.model.flow.blocks import Block, build_blocks
 from shaderlens.model.flow.graph import FlowGraph, flow_graph
+from shaderlens.model.legacy import Legacy, Pass
 from shaderlens.model.numbering import Numbering, number_function
-from shaderlens.model.runs import Run, merge_definitions
+from shaderlens.model.runs import Run, definition_count, merge_definitions
 from shaderlens.syntax.names import number_of, short_name
 from shaderlens.syntax.statements import FunctionHeader, Instruction, Label, Memo, Statement
 from shaderlens.syntax.values import Value, ValueKind
 
 Context = TypeVar("Context")
 T = TypeVar("T")
+
+FEW_RUNS = 8
+"""A function of no more runs is not worth a `Legacy`."""
 
 
 class Definitions:
@@ -40,6 +43,9 @@ class Function(Definitions):
     Instructions outside any `define`, as pasted from a bug report, form a function with no header.
     """
 
+    _inherited: Legacy | None = None
+    _legacy: Legacy | None = None
+
     def __init__(self, header: FunctionHeader | None, runs: tuple[Run, ...], end: Statement | None) -> None:
         self.header = header
         self.runs = runs
@@ -47,8 +53,12 @@ class Function(Definitions):
         self.name = (header.name if header else None) or ""
         """With its `@`."""
         self.memo: Memo = {}
-        self._inherited: _Legacy | None = None
-        self._legacy: _Legacy | None = None
+        self.is_broken = self.has_omissions = False
+        """Whether a line does not parse, or is left out, so that conclusions about the whole are unsafe."""
+        for run in runs:
+            if run.is_flawed:
+                self.is_broken |= bool(run.broken)
+                self.has_omissions |= run.has_omission
 
     @property
     def start(self) -> Statement:
@@ -70,26 +80,17 @@ class Function(Definitions):
     @lazy
     def callees(self) -> frozenset[str]:
         """Everything that it calls directly, declarations included."""
-        return frozenset().union(*(run.callees for run in self.runs))
+        return _union([run.callees for run in self.runs])
 
     @lazy
     def mentions(self) -> frozenset[str]:
-        return frozenset().union(*(run.mentions for run in self.runs))
-
-    @lazy
-    def is_broken(self) -> bool:
-        """Whether some line does not parse, so that conclusions about the whole are unsafe."""
-        return any(run.broken for run in self.runs)
+        return _union([run.mentions for run in self.runs])
 
     @property
     def is_whole(self) -> bool:
         """Whether every line is there, parses and has a name of its own, so that every use is known."""
         is_closed = self.header is not None and self.end is not None
         return is_closed and not (self.is_broken or self.has_redefinitions or self.has_omissions)
-
-    @lazy
-    def has_omissions(self) -> bool:
-        return any(run.has_omission for run in self.runs)
 
     @lazy
     def numbering(self) -> Numbering:
@@ -114,7 +115,6 @@ class Function(Definitions):
         return tuple(names)
 
     def inherit(self, earlier: "Function") -> None:
-        """Lets `written` start from an earlier version's table instead of merging every run again."""
         self._inherited = earlier._legacy or earlier._inherited
 
     @lazy
@@ -124,13 +124,17 @@ class Function(Definitions):
         Do not keep it without its function: the next version then takes it over.
         """
         inherited, self._inherited = self._inherited, None
-        table = (inherited and inherited.table_for(self.runs)) or merge_definitions(self.runs)
-        self._legacy = _Legacy(self, table)
+        if inherited:
+            self._legacy, table = inherited.handed_to(self, self.runs)
+            return table
+        table = merge_definitions(self.runs)
+        if len(self.runs) > FEW_RUNS:
+            self._legacy = Legacy(self, self.runs, table, definition_count(self.runs))
         return table
 
     @property
     def has_redefinitions(self) -> bool:
-        return len(self.written) != _definition_count(self.runs)
+        return len(self.written) != (self._legacy.spelled if self._legacy else definition_count(self.runs))
 
     def definition(self, name: str) -> Statement | None:
         if found := self.written.get(name):
@@ -158,24 +162,47 @@ class Function(Definitions):
         """
         whole = self.memo.get(query)
         if whole is None or (whole[0] is not context and whole[0] != context):
-            whole = self.memo[query] = (context, [self.on_run(run, query, context) for run in self.runs])
+            whole = self.memo[query] = (context, self._on_runs(query, context))
         results: list[T] = whole[1]
         return results
 
     def on_run(self, run: Run, query: Callable[[Run, "Scope", Context], T], context: Context) -> T:
         """`per_run` for one run."""
+        return self._kept(run, query, context).result
+
+    def _on_runs(self, query: Callable[[Run, "Scope", Context], T], context: Context) -> list[T]:
+        if len(self.runs) == 1:  # The run hardly ever outlives its function.
+            checkpoint()
+            return [query(self.runs[0], Scope(self), context)]
+        if len(self.runs) <= FEW_RUNS or not self.written or not self._legacy:
+            return [self._kept(run, query, context).result for run in self.runs]
+        earlier = self._legacy.passes.get(query)
+        if earlier is None or (earlier.context is not context and earlier.context != context):
+            earlier = Pass(context, {}, frozenset())
+        fresh = {run: self._kept(run, query, context) for run in self.runs if run not in earlier.results}
+        known = earlier.results | {run: kept.result for run, kept in fresh.items()}
+        results = list(map(known.__getitem__, self.runs))
+        asked = {name for kept in fresh.values() for name in kept.written} - earlier.asked
+        # A parameter, or a number that is not spelled out, can change while no definition in the body does.
+        if not any(kept.others for kept in fresh.values()):
+            asked_ever = earlier.asked.union(asked) if asked else earlier.asked
+            self._legacy.passes[query] = Pass(context, dict(zip(self.runs, results, strict=True)), asked_ever)
+        return results
+
+    def _kept(self, run: Run, query: Callable[[Run, "Scope", Context], T], context: Context) -> "_Kept[T]":
         entry = run.memo.get(query)
-        if entry is not None and (entry[0] is context or entry[0] == context):
+        if (
+            entry is not None
+            and (entry[0] is context or entry[0] == context)
+            and self._still_defines(entry[1])
+        ):
             kept: _Kept[T] = entry[1]
-            if self._still_defines(kept):
-                if entry[0] is not context:
-                    run.memo[query] = (context, kept)
-                return kept.result
-        checkpoint()
-        scope = Scope(self)
-        result = query(run, scope, context)
-        run.memo[query] = (context, _Kept(result, scope.written, scope.others))
-        return result
+        else:
+            checkpoint()
+            scope = Scope(self)
+            kept = _Kept(query(run, scope, context), scope.written, scope.others)
+        run.memo[query] = (context, kept)
+        return kept
 
     def _still_defines(self, kept: "_Kept[T]") -> bool:
         if kept.written and not kept.written.items() <= self.written.items():
@@ -183,28 +210,8 @@ class Function(Definitions):
         return not kept.others or all(self.definition(name) is found for name, found in kept.others.items())
 
 
-class _Legacy:
-    """One version's table of definitions, for later versions. Copying it would be most of an edit's cost."""
-
-    def __init__(self, owner: Function, table: dict[str, Statement]) -> None:
-        self._owner, self._runs, self._unclaimed = ref(owner), owner.runs, [table]
-
-    def table_for(self, runs: tuple[Run, ...]) -> dict[str, Statement] | None:
-        owner = self._owner()  # Held, so that no other thread claims the table during the copy.
-        try:
-            table = self._unclaimed[0].copy() if owner else self._unclaimed.pop()
-        except IndexError:
-            return None
-        # With a name defined twice, only a merge in text order finds the first.
-        if len(table) != _definition_count(self._runs):
-            return None
-        old, new = set(self._runs), set(runs)
-        for run in old - new:
-            for name in run.definitions:
-                del table[name]
-        for run in new - old:
-            table.update(run.definitions)
-        return table if len(table) == _definition_count(runs) else None
+def _union(sets: list[frozenset[str]]) -> frozenset[str]:
+    return sets[0] if len(sets) == 1 else frozenset().union(*sets)
 
 
 class _Kept(NamedTuple, Generic[T]):
@@ -227,7 +234,3 @@ class Scope(Definitions):
             return found
         found = self.others[name] = self._function.definition(name)
         return found
-
-
-def _definition_count(runs: tuple[Run, ...]) -> int:
-    return sum(run.definition_count for run in runs)

@@ -96,7 +96,12 @@ class Module:
     @lazy
     def is_broken(self) -> bool:
         """Whether some line does not parse."""
-        return any(run.broken for run in self.runs)
+        return any(run.broken for run in self.flawed_runs)
+
+    @lazy
+    def flawed_runs(self) -> list[Run]:
+        """Those with a line that does not parse or is left out."""
+        return [run for run in self.runs if run.is_flawed]
 
     @lazy
     def missing_parts(self) -> tuple[str, ...]:
@@ -173,7 +178,7 @@ def _mentions_metadata(run: Run) -> bool:
 
 def _missing_parts(module: Module) -> tuple[str, ...]:
     symbols, missing = module.symbols, []
-    if any(run.has_omission for run in module.runs):
+    if any(run.has_omission for run in module.flawed_runs):
         missing.append("some lines")
     is_dump = module.separator is not None and module.separator.kind is SeparatorKind.DUMP
     has_target = "triple" in symbols.directives or "datalayout" in symbols.directives

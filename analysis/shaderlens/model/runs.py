@@ -1,8 +1,9 @@
 """Runs: the unit of caching. An edit replaces one or two, and every pass keeps its results for the rest."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
-from itertools import chain, groupby
+from itertools import chain, groupby, islice
 
 from shaderlens.base.lazy import lazy
 from shaderlens.syntax.document import Chunk
@@ -28,33 +29,35 @@ class RunKind(Enum):
     SEPARATOR = auto()
 
 
+# Reading a member from its enum is slow, and these are read for every statement.
+_BODY, _TOP_LEVEL = RunKind.BODY, RunKind.TOP_LEVEL
+_NO_NAMES = frozenset[str]()
+
+
 class Run:
     """Neighbouring statements of one chunk and one kind. A `define`, `}` or separator stands alone."""
+
+    broken: Sequence[Broken] = ()
+    has_omission = False
 
     def __init__(self, kind: RunKind, statements: tuple[Statement, ...]) -> None:
         self.kind = kind
         self.statements = statements
         self.memo: Memo = {}
-
-    @lazy
-    def instructions(self) -> list[Instruction]:
-        return [statement for statement in self.statements if type(statement) is Instruction]
+        self.instructions = [each for each in statements if type(each) is Instruction]
+        types = {*map(type, statements)} if len(self.instructions) < len(statements) else ()
+        self.is_flawed = Broken in types or Omission in types
+        if self.is_flawed:
+            self.broken = [statement for statement in statements if type(statement) is Broken]
+            self.has_omission = Omission in types
 
     @lazy
     def by_form(self) -> dict[Form, list[Instruction]]:
         """In the order of each form's first instruction."""
-        groups: dict[Form, list[Instruction]] = {}
+        groups: defaultdict[Form, list[Instruction]] = defaultdict(list)
         for instruction in self.instructions:
-            groups.setdefault(instruction.form, []).append(instruction)
-        return groups
-
-    @lazy
-    def broken(self) -> list[Broken]:
-        return [statement for statement in self.statements if type(statement) is Broken]
-
-    @lazy
-    def has_omission(self) -> bool:
-        return Omission in map(type, self.statements)
+            groups[instruction.form].append(instruction)
+        return dict(groups)
 
     @lazy
     def definitions(self) -> dict[str, Statement]:
@@ -73,12 +76,19 @@ class Run:
     @lazy
     def mentions(self) -> frozenset[str]:
         """The globals, named types and attribute groups that it mentions."""
-        others = [s.mentions for s in self.statements if type(s) is not Instruction]
-        return frozenset(chain(*others, *(form.mentions for form in self.by_form)))
+        holders: list[Form | Statement] = [*self.by_form]
+        if len(self.instructions) < len(self.statements):
+            holders += [statement for statement in self.statements if type(statement) is not Instruction]
+        return frozenset([name for holder in holders for name in holder.mentions]) or _NO_NAMES
 
     @lazy
     def callees(self) -> frozenset[str]:
-        return frozenset(form.callee_name for form in self.by_form if form.callee_name)
+        return frozenset([form.callee_name for form in self.by_form if form.callee_name]) or _NO_NAMES
+
+    @lazy
+    def own_callees(self) -> list[str]:
+        """Those that are neither operations nor intrinsics."""
+        return [form.callee_name for form in self.by_form if form.calls_own_function]
 
     @lazy
     def members(self) -> frozenset[Statement]:
@@ -86,8 +96,6 @@ class Run:
 
 
 def _kind(statement: Statement) -> RunKind:
-    if type(statement) is Instruction:
-        return RunKind.BODY
     if isinstance(statement, FunctionHeader) and statement.is_definition:
         return RunKind.DEFINE
     if isinstance(statement, TopLevel) or (isinstance(statement, Broken) and statement.top_level):
@@ -98,14 +106,22 @@ def _kind(statement: Statement) -> RunKind:
 
 
 def split_runs(chunk: Chunk, reusable: dict[tuple[Statement, ...], Run]) -> Iterator[Run]:
-    for kind, group in groupby(chunk.rows, _kind):
-        together = kind in (RunKind.BODY, RunKind.TOP_LEVEL)
-        for statements in [tuple(group)] if together else [(statement,) for statement in group]:
+    kinds = [_BODY if type(statement) is Instruction else _kind(statement) for statement in chunk.rows]
+    rest = iter(chunk.rows)
+    for kind, group in groupby(kinds):
+        together = tuple(islice(rest, len(list(group))))
+        for statements in [together] if kind is _BODY or kind is _TOP_LEVEL else zip(together):
             yield reusable.get(statements) or Run(kind, statements)
 
 
 def merge_definitions(runs: tuple[Run, ...]) -> dict[str, Statement]:
+    if len(runs) == 1:
+        return runs[0].definitions
     merged: dict[str, Statement] = {}
     for run in reversed(runs):
         merged.update(run.definitions)
     return merged
+
+
+def definition_count(runs: Iterable[Run]) -> int:
+    return sum([run.definition_count for run in runs])

@@ -3,9 +3,10 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import chain
+from typing import TypeVar
 
 from shaderlens.model.container import Compiled
-from shaderlens.model.function import Function
+from shaderlens.model.function import FEW_RUNS, Function
 from shaderlens.model.module import Module
 from shaderlens.model.runs import Run, RunKind, split_runs
 from shaderlens.model.symbols import Symbols
@@ -19,7 +20,9 @@ from shaderlens.syntax.statements import (
     Statement,
 )
 
-# Every edit visits every run, and reading a member from its enum would be a third of that.
+T = TypeVar("T")
+
+# An edit may visit every run, and reading a member from its enum would be a third of that.
 _BODY, _TOP_LEVEL, _END, _SEPARATOR = RunKind.BODY, RunKind.TOP_LEVEL, RunKind.END, RunKind.SEPARATOR
 
 
@@ -28,16 +31,17 @@ class Source:
 
     def __init__(self, document: Document, earlier: "Source | None" = None) -> None:
         self.document = document
-        self._runs: dict[Chunk, list[Run]] = _runs_by_chunk(document, earlier._runs if earlier else {})
-        known = _Known(earlier.modules if earlier else ())
-        sections = list(_sections(chain.from_iterable(self._runs.values())))
-        starts = [0, *(document.line_of(separator) for separator, _ in sections if separator)]
-        ends = [*starts[1:], document.line_count]
-        self.modules: tuple[Module, ...] = tuple(
-            _module(document, start, end, separator, runs, known)
-            for (separator, runs), start, end in zip(sections, starts, ends, strict=True)
-            if _is_module(separator, runs, len(sections))
-        ) or (_module(document, 0, 0, None, [], known),)
+        self._runs: dict[Chunk, list[Run]] = earlier._runs.copy() if earlier else {}
+        present = set(document.chunks)
+        old_chunks = earlier.document.chunks if earlier else ()
+        gone = [run for chunk in old_chunks if chunk not in present for run in self._runs.pop(chunk)]
+        reusable, come = {run.statements: run for run in gone}, list[Run]()
+        for chunk in [chunk for chunk in document.chunks if chunk not in self._runs]:
+            self._runs[chunk] = list(split_runs(chunk, reusable))
+            come += self._runs[chunk]
+        runs = chain.from_iterable(map(self._runs.__getitem__, document.chunks))
+        respliced = _respliced(earlier, document, gone, come) if earlier else ()
+        self.modules: tuple[Module, ...] = respliced or _modules(document, runs, earlier)
 
     @classmethod
     def parse(cls, text: str) -> "Source":
@@ -57,10 +61,40 @@ class Source:
         return self.modules[max(bisect_right(self.modules, line, key=lambda m: m.first_line) - 1, 0)]
 
 
-def _runs_by_chunk(document: Document, earlier: dict[Chunk, list[Run]]) -> dict[Chunk, list[Run]]:
-    gone = earlier.keys() - set(document.chunks)
-    reusable = {run.statements: run for chunk in gone for run in earlier[chunk]}
-    return {chunk: earlier.get(chunk) or list(split_runs(chunk, reusable)) for chunk in document.chunks}
+def _respliced(earlier: Source, document: Document, gone: list[Run], come: list[Run]) -> tuple[Module, ...]:
+    """The one module of a file, after an edit within one function's body; nothing after any other edit."""
+    module, kept = earlier.modules[0], set(gone).intersection(come)
+    old, new = ([run for run in runs if run not in kept] for runs in (gone, come))
+    is_alone = module.separator is None and module.end_line == earlier.document.line_count
+    if not (is_alone and old and new and all(run.kind is _BODY for run in (*old, *new))):
+        return ()
+    function = module.function_of(old[0].statements[0])
+    if not (function and function.header and set(old).issubset(function.runs)):
+        return ()
+    # Text that moved past a `define` or a brace is in another function.
+    if _spliced(tuple(gone), old, new) != tuple(come) or _spliced(tuple(gone), old, old) != tuple(gone):
+        return ()
+    runs, body = _spliced(module.runs, old, new), _spliced(function.runs, old, new)
+    heir = Function(function.header, body, function.end)
+    heir.inherit(function)
+    functions = _spliced(module.functions, [function], [heir])
+    return (Module(document, 0, document.line_count, None, runs, module.symbols, functions, module.strays),)
+
+
+def _spliced(items: tuple[T, ...], gone: list[T], come: list[T]) -> tuple[T, ...]:
+    first = items.index(gone[0])
+    return (*items[:first], *come, *items[first + len(gone) :])
+
+
+def _modules(document: Document, all_runs: Iterator[Run], earlier: Source | None) -> tuple[Module, ...]:
+    known, sections = _Known(earlier.modules if earlier else ()), list(_sections(all_runs))
+    starts = [0, *(document.line_of(separator) for separator, _ in sections if separator)]
+    ends = [*starts[1:], document.line_count]
+    return tuple(
+        _module(document, start, end, separator, runs, known)
+        for (separator, runs), start, end in zip(sections, starts, ends, strict=True)
+        if _is_module(separator, runs, len(sections))
+    ) or (_module(document, 0, 0, None, [], known),)
 
 
 def _sections(runs: Iterator[Run]) -> Iterator[tuple[Separator | None, list[Run]]]:
@@ -99,7 +133,7 @@ class _Known:
         if found and found.end is end and found.runs == runs:
             return found
         function = Function(header, runs, end)
-        if len(runs) > 8:
+        if len(runs) > FEW_RUNS:
             related = (f for f in self.functions.values() if f.header is header or f.runs[-1:] == runs[-1:])
             if earlier := next(related, None):
                 function.inherit(earlier)

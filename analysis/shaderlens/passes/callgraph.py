@@ -8,7 +8,6 @@ from shaderlens.model.function import Function
 from shaderlens.model.memo import memoized, once
 from shaderlens.model.module import Module
 from shaderlens.model.symbols import Symbols
-from shaderlens.syntax.names import has_prefix
 
 
 @dataclass(frozen=True)
@@ -47,8 +46,7 @@ _Calls = tuple[str, tuple[str, ...]]
 
 @once
 def _calls(function: Function) -> _Calls:
-    callees = (name for name in function.callees if not has_prefix(name, "dx.op.", "llvm."))
-    return function.name, tuple(sorted(callees))
+    return function.name, tuple(sorted({name for run in function.runs for name in run.own_callees}))
 
 
 @memoized

@@ -62,6 +62,8 @@ class Form:
     callee: Value | None = None
     callee_name: str = ""
     """The `@name` that a direct call calls."""
+    calls_own_function: bool = False
+    """Whether that is neither an operation of DXIL nor an intrinsic."""
     element_type: Type | None = None
     """What `alloca` allocates and `getelementptr` indexes; a call's function type, where written."""
     indices: tuple[int, ...] = ()

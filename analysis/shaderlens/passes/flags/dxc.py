@@ -8,7 +8,7 @@ from typing import NamedTuple
 from shaderlens.model.entries import EntryPoint
 from shaderlens.model.enums import Stage, Version
 from shaderlens.model.function import Function, Scope
-from shaderlens.model.memo import memoized, once
+from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
 from shaderlens.model.operations import operation_name
 from shaderlens.model.runs import Run
@@ -21,49 +21,72 @@ from shaderlens.passes.flags.dxc_handles import HANDLE_RULES, validator_of
 from shaderlens.passes.flags.dxc_instructions import CLAMPED_SAMPLES, Versions, form_reasons
 from shaderlens.passes.flags.dxc_metadata import UNCOLLECTED_BITS
 from shaderlens.passes.flags.results import FunctionFlags, ModelNeed, ModuleFlags, Reason, Site, Sites
-from shaderlens.syntax.statements import Instruction
+from shaderlens.syntax.statements import Form, Instruction
 
 _FUNCTION_ONLY_BITS = Bit.UsesDerivatives | Bit.RequiresGroup
 _MESH_STAGES = (Stage.MESH, Stage.AMPLIFICATION)
 _COMPARISONS = ("SampleCmpBias", "SampleCmpGrad")
 
 
-class _Calls(NamedTuple):
-    """The calls of a run whose flags depend on more than their form."""
+class _Context(NamedTuple):
+    """All that one function's own flags depend on."""
 
-    handle_users: list[tuple[str, Instruction]]
-    samples: list[tuple[str, Instruction]]
+    shader: Shader
+    versions: Versions
+    target: minimum_model.Profile
+    enabled: int
 
 
-@once
-def _calls(run: Run) -> _Calls:
-    names = {form: operation_name(form) for form in run.by_form if form.callee is not None}
-    wanted = {form: name for form, name in names.items() if name in HANDLE_RULES or name in CLAMPED_SAMPLES}
-    calls = [(wanted[i.form], i) for i in run.instructions if i.form in wanted] if wanted else []
-    return _Calls([c for c in calls if c[0] in HANDLE_RULES], [c for c in calls if c[0] in CLAMPED_SAMPLES])
+class _FormFlags(NamedTuple):
+    reasons: tuple[Reason, ...]
+    operation: str
+    need: tuple[Version, str]
+
+
+class _Scan(NamedTuple):
+    sites: Sites = Sites()
+    compares: bool = False
+    need: ModelNeed = minimum_model.BASELINE
+
+
+_NOTHING = _Scan()
 
 
 @memoized
-def _form_sites(run: Run, versions: Versions) -> Sites:
-    return Sites.of(
-        Site(reason, group) for form, group in run.by_form.items() for reason in form_reasons(form, versions)
+def _form_flags(form: Form, context: _Context) -> _FormFlags | None:
+    reasons, name = form_reasons(form, context.versions), operation_name(form)
+    return (
+        _FormFlags(reasons, name, minimum_model.form_model(form, context.target)) if reasons or name else None
     )
 
 
-def _run_sites(run: Run, scope: Scope, context: tuple[Shader, Versions]) -> Sites:
-    shader, versions = context
-    by_form = _form_sites(run, versions)
-    by_handle = [
-        Site(reason, (call,))
-        for name, call in _calls(run).handle_users
-        for reason in HANDLE_RULES[name](call, scope, shader)
-    ]
-    return Sites.of((*by_form.all(), *by_handle)) if by_handle else by_form
+def _scan(run: Run, scope: Scope, context: _Context) -> _Scan:
+    sites: list[Site] = []
+    is_relevant, compares, need = False, False, minimum_model.BASELINE
+    for form, group in run.by_form.items():
+        if flags := _form_flags(form, context):
+            is_relevant = True
+            for reason in flags.reasons:
+                sites.append(Site(reason, group))
+            if rule := HANDLE_RULES.get(flags.operation):
+                sites += [
+                    Site(reason, (call,)) for call in group for reason in rule(call, scope, context.shader)
+                ]
+            compares |= flags.operation in _COMPARISONS
+            if flags.need[0] > need.model:
+                need = ModelNeed(*flags.need, group[0])
+    return _Scan(Sites.of(sites), compares, need) if is_relevant else _NOTHING
+
+
+@memoized
+def _samples(run: Run) -> list[tuple[str, Instruction]]:
+    names = {form: name for form in run.by_form if (name := operation_name(form)) in CLAMPED_SAMPLES}
+    return [(names[each.form], each) for each in run.instructions if each.form in names] if names else []
 
 
 def _comparison_sites(function: Function) -> Iterator[Site]:
     """DXC assigns this flag at each sample instead of adding it, so the last sample decides."""
-    samples = [sample for run in function.runs for sample in _calls(run).samples]
+    samples = [sample for run in function.runs for sample in _samples(run)]
     for name, call in samples:
         if name in _COMPARISONS and samples[-1][0] in _COMPARISONS:
             yield Site(Reason(Bit.SampleCmpGradientOrBias, f"`{name}`"), (call,))
@@ -72,19 +95,15 @@ def _comparison_sites(function: Function) -> Iterator[Site]:
             yield Site(Reason(0, f"`{name}`", quirk, Bit.SampleCmpGradientOrBias), (call,))
 
 
-class _Context(NamedTuple):
-    """All that one function's own flags depend on."""
-
-    of_runs: tuple[Shader, Versions]
-    target: minimum_model.Profile
-    enabled: int
-
-
 @memoized
-def _code_flags(function: Function, context: _Context) -> tuple[Sites, ModelNeed]:
-    runs = function.per_run(_run_sites, context.of_runs)
-    sites = Sites.joined([*runs, Sites.of(_comparison_sites(function))])
-    return sites.limited_to(context.enabled), minimum_model.operations_need(function, context.target)
+def _code_flags(function: Function, context: _Context) -> _Scan:
+    scans = [scan for scan in function.per_run(_scan, context) if scan is not _NOTHING]
+    if not scans:
+        return _NOTHING
+    sites = Sites.joined([scan.sites for scan in scans])
+    if any(scan.compares for scan in scans):
+        sites = Sites.joined([sites, Sites.of(_comparison_sites(function))])
+    return _Scan(sites.limited_to(context.enabled), need=minimum_model.highest([scan.need for scan in scans]))
 
 
 def _disabled_bits(shader: Shader, declared: int) -> int:
@@ -118,7 +137,7 @@ def _flag_need(mask: int, validator: Version) -> ModelNeed:
 
 @memoized
 def _context(symbols: Symbols, shader_and_mask: tuple[Shader, int]) -> _Context:
-    """`of_runs` omits what no instruction's flags depend on, so an edit to an entry point redoes none."""
+    """Its shader omits what no instruction's flags depend on, so an edit to an entry point redoes none."""
     shader, declared = shader_and_mask
     knows_resources = shader.has_metadata or bool(shader.resources)
     validator = validator_of(shader)
@@ -126,13 +145,13 @@ def _context(symbols: Symbols, shader_and_mask: tuple[Shader, int]) -> _Context:
         shader, entries=(), stage=None, model=None, validator=validator, has_metadata=knows_resources
     )
     target = minimum_model.Profile(validator, shader.stage is Stage.LIBRARY)
-    return _Context((reduced, Versions(validator, shader.types)), target, ~_disabled_bits(shader, declared))
+    return _Context(reduced, Versions(validator, shader.types), target, ~_disabled_bits(shader, declared))
 
 
 def _own_flags(module: Module, context: _Context, shared: int) -> dict[Function, FunctionFlags]:
     entries, results = module.shader.entry_by_function, {}
     for function in module.functions:
-        sites, need = _code_flags(function, context)
+        sites, _, need = _code_flags(function, context)
         if entry := entries.get(function.name):
             sites = _entry_sites(module, entry, sites, context.target.validator).limited_to(context.enabled)
         results[function] = FunctionFlags(function, shared | sites.mask, sites, module.document, need)

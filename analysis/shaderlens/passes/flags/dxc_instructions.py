@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from shaderlens.model.enums import Version
-from shaderlens.model.memo import memoized
 from shaderlens.model.operations import Operation, is_dxil_call, operation_of
 from shaderlens.model.resources import annotated_properties
 from shaderlens.model.type_table import TypeTable
@@ -67,7 +66,6 @@ def for_validator(reason: Reason, validator: Version) -> Reason:
     return since(_FIRST_VALIDATOR.get(reason.bits, validator), validator, reason)
 
 
-@memoized
 def form_reasons(form: Form, versions: Versions) -> tuple[Reason, ...]:
     """`UsesDerivatives` and `RequiresGroup` are given for every validator; the caller drops them."""
     reasons = list(_type_reasons(form, versions.types))

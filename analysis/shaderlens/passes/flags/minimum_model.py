@@ -1,14 +1,13 @@
 """The lowest shader model that a DXIL function runs on, as DXC records it for libraries."""
 
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 from shaderlens.model.entries import EntryPoint
 from shaderlens.model.enums import RAY_STAGES, Stage, Version
-from shaderlens.model.function import Function
 from shaderlens.model.memo import memoized
 from shaderlens.model.operations import operation_of
-from shaderlens.model.runs import Run
 from shaderlens.passes.flags.barriers import has_legacy_mode, requires_reordering
 from shaderlens.passes.flags.catalog import Bit, flags_in
 from shaderlens.passes.flags.results import ModelNeed
@@ -27,6 +26,9 @@ _NATIVE_16_BITS = Bit.LowPrecision | Bit.NativeLowPrecisionMode
 _FREE_BITS = Bit.NativeLowPrecisionMode | Bit.MayNotAlias | Bit.MeshDerivatives
 
 
+_MODEL = attrgetter("model")
+
+
 class Profile(NamedTuple):
     validator: Version
     is_library: bool
@@ -34,7 +36,7 @@ class Profile(NamedTuple):
 
 def highest(needs: Iterable[ModelNeed]) -> ModelNeed:
     """The first of the highest."""
-    return max((BASELINE, *needs), key=lambda need: need.model)
+    return max((BASELINE, *needs), key=_MODEL)
 
 
 @memoized
@@ -52,20 +54,6 @@ def form_model(form: Form, target: Profile) -> tuple[Version, str]:
         if untranslatable or (target.validator == (1, 6) and operation.model == (6, 6)):
             return operation.model, f"`{name}`"
     return operation.library_model if target.is_library else operation.model, f"`{name}`"
-
-
-@memoized
-def _run_need(run: Run, target: Profile) -> ModelNeed:
-    need = BASELINE
-    for form, instructions in run.by_form.items():
-        if form.callee is not None and (found := form_model(form, target))[0] > need.model:
-            need = ModelNeed(*found, instructions[0])
-    return need
-
-
-@memoized
-def operations_need(function: Function, target: Profile) -> ModelNeed:
-    return highest([_run_need(run, target) for run in function.runs])
 
 
 def flag_needs(mask: int, validator: Version) -> Iterator[ModelNeed]:

@@ -7,6 +7,7 @@ from shaderlens.syntax import keywords, types
 from shaderlens.syntax.grammar import attributes
 from shaderlens.syntax.grammar.types import address_space, comma_list, parse_type, starts_type
 from shaderlens.syntax.grammar.values import parse_attachment, parse_value, starts_attachment, typed_value
+from shaderlens.syntax.names import has_prefix
 from shaderlens.syntax.statements import Form
 from shaderlens.syntax.tokens import Tokens, is_word
 from shaderlens.syntax.types import I1, LABEL, METADATA, OPAQUE, PTR, TOKEN, VOID, Type, TypeKind
@@ -206,6 +207,7 @@ def _call(tokens: Tokens, form: Form) -> None:
         tokens.fail("SyntaxExpectedValue", "a function to call")
     form.callee = parse_value(tokens, PTR)
     form.callee_name = form.callee.text if form.callee.kind is ValueKind.GLOBAL else ""
+    form.calls_own_function = bool(form.callee_name) and not has_prefix(form.callee_name, "dx.op.", "llvm.")
     tokens.expect("(")
     if arguments := [*filter(None, comma_list(tokens, partial(_argument, form), ")"))]:
         form.argument_attributes, form.operands = zip(*arguments, strict=True)

@@ -1,13 +1,14 @@
 """Names that are used and not defined, defined twice, or numbered out of order."""
 
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, zip_longest
+from typing import NamedTuple
 
 from shaderlens.base.settings import Settings
 from shaderlens.model.enums import Dialect
 from shaderlens.model.flow.blocks import label_slots
 from shaderlens.model.function import Function
-from shaderlens.model.memo import once
+from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
 from shaderlens.model.runs import Run
 from shaderlens.model.symbols import Symbols
@@ -98,38 +99,45 @@ def _undefined(symbol: Symbol) -> Finding:
     return rule.at(symbol.span, f"There is no {noun} named {symbol.name}.")
 
 
-@once
-def _outside_uses(run: Run) -> tuple[frozenset[str], frozenset[str], frozenset[str]]:
-    """The values, labels and module-level names that a run needs from elsewhere."""
+class _Needs(NamedTuple):
+    """What a run uses and does not define."""
+
+    values: set[str]
+    labels: set[str]
+    nodes: set[str]
+
+
+@memoized
+def _needs(run: Run) -> _Needs:
     labels = {
         instruction.names[slot]
         for form, instructions in run.by_form.items()
         for slot in label_slots(form)
         for instruction in instructions
     }
-    others = run.uses.difference(run.definitions, labels)
-    metadata = frozenset(name for name in others if name[0] == "!")
-    mentions = {
-        name for name in run.mentions if name[0] != "#" and not (name[0] == "@" and has_prefix(name, "llvm."))
-    }
-    return others - metadata, frozenset(labels), metadata | mentions
+    used = {name for statement in run.statements for name in statement.names}.difference(
+        run.definitions, labels
+    )
+    nodes = {name for name in used if name[0] == "!"}
+    return _Needs(used - nodes if nodes else used, labels, nodes)
 
 
-@once
-def _undefined_locals(function: Function) -> list[Finding]:
-    findings: list[Finding] = []
+@memoized
+def _outside_names(function: Function) -> frozenset[str]:
+    return function.mentions.union(*[needs.nodes for needs in map(_needs, function.runs) if needs.nodes])
+
+
+def _undefined_locals(function: Function) -> Iterator[Finding]:
+    reported, written = 0, function.written
     for run in function.runs:
-        values, labels, _ = _outside_uses(run)
-        missing = {name for name in values.difference(function.written) if not function.definition(name)}
+        values, labels, _ = _needs(run)
+        missing = {name for name in values if name not in written and not function.definition(name)}
         unplaced = {name for name in labels if not function.label(name)}
-        if (missing or unplaced) and len(findings) < _MOST_REPORTED:
-            findings += [
-                _undefined(symbol)
-                for symbol in _mentions(run, missing | unplaced)
-                if (symbol.role is Role.VALUE and symbol.name in missing)
-                or (symbol.role is Role.LABEL and symbol.name in unplaced)
-            ]
-    return findings
+        if (missing or unplaced) and reported < _MOST_REPORTED:
+            for symbol in _mentions(run, missing | unplaced):
+                if symbol.name in {Role.VALUE: missing, Role.LABEL: unplaced}.get(symbol.role, ()):
+                    reported += 1
+                    yield _undefined(symbol)
 
 
 def _has_every_line(function: Function) -> bool:
@@ -137,28 +145,28 @@ def _has_every_line(function: Function) -> bool:
     return bool(header and not header.recovered and function.end and not function.has_omissions)
 
 
-@checks.add()
-def undefined_locals(module: Module, settings: Settings) -> Iterator[Finding]:
-    followers = [*module.functions[1:], None]
-    for function, follower in zip(module.functions, followers, strict=False):
-        cut_by_stray_brace = follower is not None and follower.header is None
-        if _has_every_line(function) and not cut_by_stray_brace:
-            yield from _undefined_locals(function)
+@memoized
+def _undefined_in_declarations(symbols: Symbols) -> set[str]:
+    used = {name for run in symbols.runs for each in run.statements for name in (*each.names, *each.mentions)}
+    return used.difference(symbols.definitions)
 
 
 @checks.add()
 def undefined_globals(module: Module, settings: Settings) -> Iterator[Finding]:
-    if module.is_fragment:
-        return
-    reported = 0
-    for run in module.runs:
-        if missing := set(_outside_uses(run)[2].difference(module.symbols.definitions)):
-            for symbol in _mentions(run, missing):
-                if symbol.role not in (Role.VALUE, Role.LABEL):
-                    reported += 1
-                    yield _undefined(symbol)
-            if reported > _MOST_REPORTED:
-                return
+    used = frozenset().union(*map(_outside_names, module.functions))
+    absent = used.difference(module.symbols.definitions) | _undefined_in_declarations(module.symbols)
+    missing = {
+        name for name in absent if name[0] != "#" and not (name[0] == "@" and has_prefix(name, "llvm."))
+    }
+    if missing and not module.is_fragment:
+        runs = (
+            run
+            for run in module.runs
+            if not (missing.isdisjoint(run.mentions) and missing.isdisjoint(run.uses))
+        )
+        symbols = (symbol for run in runs for symbol in _mentions(run, missing))
+        outside = (symbol for symbol in symbols if symbol.role not in (Role.VALUE, Role.LABEL))
+        yield from map(_undefined, islice(outside, _MOST_REPORTED))
 
 
 def _repeats(statements: Iterable[Statement], first: dict[str, Statement]) -> Iterator[Finding]:
@@ -171,7 +179,6 @@ def _repeats(statements: Iterable[Statement], first: dict[str, Statement]) -> It
                 yield REDEFINED.at(layout(statement).name, f"{name} is already defined.", (note,))
 
 
-@once
 def _redefined_locals(function: Function) -> list[Finding]:
     parameters = function.parameter_names
     if not function.has_redefinitions and function.written.keys().isdisjoint(parameters):
@@ -180,7 +187,7 @@ def _redefined_locals(function: Function) -> list[Finding]:
     return list(_repeats(chain.from_iterable(run.statements for run in function.runs), first))
 
 
-@once
+@memoized
 def _redefined_globals(symbols: Symbols) -> list[Finding]:
     if len(symbols.definitions) == sum(run.definition_count for run in symbols.runs):
         return []
@@ -188,28 +195,36 @@ def _redefined_globals(symbols: Symbols) -> list[Finding]:
 
 
 @checks.add()
-def redefinitions(module: Module, settings: Settings) -> Iterator[Finding]:
-    yield from _redefined_globals(module.symbols)
-    for function in module.functions:
-        if function.header:
-            yield from _redefined_locals(function)
+def redefined_globals(module: Module, settings: Settings) -> list[Finding]:
+    return _redefined_globals(module.symbols)
+
+
+def _misnumbered(function: Function, refuses_gaps: bool) -> Iterator[Finding]:
+    for statement, written, expected in function.numbering.misnumbered:
+        if written < expected or refuses_gaps:
+            noun = "block" if isinstance(statement, Label) else "value"
+            wanted = f"%{expected}" + ("" if refuses_gaps else " or higher")
+            span = (
+                layout(statement).name if isinstance(statement, Formed | Label) else layout(statement).whole
+            )
+            yield MISNUMBERED.at(span, f"This {noun} must be numbered {wanted}, not %{written}.")
+            return
+
+
+@memoized
+def _local_faults(function: Function, context: tuple[bool, bool]) -> Sequence[Finding]:
+    refuses_gaps, is_cut_by_stray_brace = context
+    findings = _redefined_locals(function) if function.header else []
+    if _has_every_line(function):
+        findings += () if is_cut_by_stray_brace else _undefined_locals(function)
+        findings += _misnumbered(function, refuses_gaps) if function.is_whole else ()
+    return findings or ()
 
 
 @checks.add()
-def misnumbered_values(module: Module, settings: Settings) -> Iterator[Finding]:
+def local_names(module: Module, settings: Settings) -> Iterator[Finding]:
     # Today's LLVM allows gaps; only text that DXC itself would read is held to 3.7's rule.
     refuses_gaps = module.dialect is Dialect.DXIL and module.triple == "dxil-ms-dx" and not module.is_fragment
-    for function in module.functions:
-        if not _has_every_line(function) or function.is_broken or function.has_redefinitions:
-            continue
-        for statement, written, expected in function.numbering.misnumbered:
-            if written < expected or refuses_gaps:
-                noun = "block" if isinstance(statement, Label) else "value"
-                wanted = f"%{expected}" + ("" if refuses_gaps else " or higher")
-                span = (
-                    layout(statement).name
-                    if isinstance(statement, Formed | Label)
-                    else layout(statement).whole
-                )
-                yield MISNUMBERED.at(span, f"This {noun} must be numbered {wanted}, not %{written}.")
-                break
+    contexts = (refuses_gaps, False), (refuses_gaps, True)
+    for function, follower in zip_longest(module.functions, module.functions[1:]):
+        yield from _local_faults(function, contexts[follower is not None and follower.header is None])

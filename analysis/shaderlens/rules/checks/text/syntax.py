@@ -78,7 +78,7 @@ FRAGMENT = Rule(
 
 @checks.add()
 def broken_statements(module: Module, settings: Settings) -> Iterator[Finding]:
-    for run in module.runs:
+    for run in module.flawed_runs:
         for broken in run.broken:
             yield all_rules()[broken.code].at(Span(broken, broken.start, broken.end), broken.message)
 

@@ -12,7 +12,7 @@ from shaderlens.model.views import (
 )
 from shaderlens.rules.rule import Finding, Rule, Severity, checks
 from shaderlens.syntax.layout import layout
-from shaderlens.syntax.names import has_prefix, short_name
+from shaderlens.syntax.names import short_name
 from shaderlens.syntax.statements import Form, FunctionHeader
 from shaderlens.syntax.types import TypeKind, nested_types
 
@@ -56,7 +56,7 @@ def _access_fault(form: Form) -> tuple[int, str] | None:
 def _call_fault(form: Form, symbols: Symbols) -> tuple[int, str] | None:
     """The validator's rules judge `dx.op` calls, and a variadic call spells out its own type."""
     name = form.callee_name
-    callee = None if has_prefix(name, "dx.op.", "llvm.") else symbols.definitions.get(name)
+    callee = symbols.definitions.get(name) if form.calls_own_function else None
     if not isinstance(callee, FunctionHeader) or callee.recovered or form.element_type:
         return None
     expected = [parameter.type for parameter in callee.parameters]
