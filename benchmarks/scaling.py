@@ -1,4 +1,5 @@
-"""Checks that ten times the input costs at most twelve times the time and memory.
+"""Checks that ten times the input costs at most twelve times the time and memory, and that many
+functions cost at most three times one long block.
 
 usage: python -m benchmarks.scaling [LINES]     (default 10000; exits 1 if a shape misses)
 """
@@ -20,6 +21,8 @@ from shaderlens.syntax.document import Position
 from shaderlens_server.cli import tune_process
 
 _MOST_GROWTH = 12
+_MOST_BESIDE_ONE_BLOCK = 3
+_OF_FUNCTIONS = ("many functions", "long call chain")
 _REPEATS = 5
 _SCREEN_LINES = 60
 
@@ -51,8 +54,9 @@ def _cost(shape: str, lines: int, of_memory: bool) -> float:
 
 def main() -> bool:
     sizes = [int(sys.argv[1]) * factor if sys.argv[1:] else 10_000 * factor for factor in (1, 10)]
-    print(f"| shape | {sizes[0]:,} lines | {sizes[1]:,} lines | time | memory |\n" + "| --- " * 5 + "|")
-    missed = False
+    print(f"| shape | {sizes[0]:,} lines | {sizes[1]:,} lines | time | memory | beside one block |")
+    print("| --- " * 6 + "|")
+    missed, one_block = False, list[float]()
     with ProcessPoolExecutor(1, max_tasks_per_child=1) as fresh:
         for shape in SHAPES:
             # A machine's speed drifts, so each large run is compared with the small one just before it.
@@ -63,7 +67,11 @@ def main() -> bool:
                 f"{seconds:.2f} s, {peak / 2**20:.0f} MB" for seconds, peak in zip(times, peaks, strict=True)
             )
             growths = times[1] / times[0], peaks[1] / peaks[0]
-            print(f"| {shape} | {' | '.join(costs)} | {growths[0]:.1f}× | {growths[1]:.1f}× |", flush=True)
+            one_block = one_block or [times[1], peaks[1]]
+            beside = [times[1] / one_block[0], peaks[1] / one_block[1]] if shape in _OF_FUNCTIONS else []
+            cells = [shape, *costs, *(f"{growth:.1f}×" for growth in growths)]
+            print(f"| {' | '.join(cells)} | {', '.join(f'{ratio:.1f}×' for ratio in beside)} |", flush=True)
+            missed |= max(beside, default=0) > _MOST_BESIDE_ONE_BLOCK
             missed |= max(growths) > _MOST_GROWTH
     return missed
 

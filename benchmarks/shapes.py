@@ -70,6 +70,26 @@ def debug_metadata(lines: int) -> Iterator[str]:
         yield f"!{n + 20} = !DILocation(line: {n}, column: 3, scope: !11)"
 
 
+def early_exits(lines: int) -> Iterator[str]:
+    """One phi with an input for each exit, every other one undefined."""
+    yield _START
+    for n in range(1, count := lines // 3):
+        yield f"  %c{n} = fcmp olt float %v0, {n}.0\n  br i1 %c{n}, label %end, label %b{n}\nb{n}:"
+    inputs = ", ".join(f"[ {'undef' if n % 2 else '%v0'}, %b{n} ]" for n in range(count))
+    yield f"  br label %end\nend:\n  %v1 = phi float {inputs}\n{_end('%v1')}"
+
+
+def type_chain(lines: int) -> Iterator[str]:
+    """Named types, each holding the last, and a variable of each."""
+    yield "%struct.T0 = type { float }"
+    for n in range(1, count := lines // 2):
+        yield f"%struct.T{n} = type {{ %struct.T{n - 1}, float }}"
+    yield _START
+    for n in range(count):
+        yield f"  %a{n} = alloca %struct.T{n}"
+    yield _end("%v0")
+
+
 def long_lines(lines: int) -> Iterator[str]:
     """Four constant tables, each with an element for every four lines of the other shapes."""
     array = f"[{lines // 4} x float]"
@@ -89,6 +109,8 @@ SHAPES: dict[str, Callable[[int], Iterator[str]]] = {
     "deep loop nest": deep_loops,
     "many functions": many_functions,
     "long call chain": lambda lines: many_functions(lines, chained=True),
+    "early exits": early_exits,
+    "chain of types": type_chain,
     "debug metadata": debug_metadata,
     "long lines": long_lines,
 }
