@@ -10,6 +10,8 @@ from shaderlens.engine.program import Program
 from shaderlens.engine.resources.formats import Array
 
 Point = tuple[int, int, int]
+FIRST: Point = (-1, -1, -1)
+"""Stands for the first thread that is no helper, whatever its coordinates."""
 Register = tuple[int, int, int]
 """Of a signature: the element's id, the row and the column."""
 
@@ -53,6 +55,7 @@ class Grid:
         return x, y, z
 
     def find(self, point: Point) -> int | None:
+        point = (0, 0, 0) if point == FIRST else point
         if not all(0 <= at < n * size for at, n, size in zip(point, self.groups, self.shape, strict=True)):
             return None
         group, inner = zip(*map(divmod, point, self.shape), strict=True)
@@ -85,7 +88,7 @@ class Invocations:
         return x, y, z
 
     def find(self, point: Point) -> int | None:
-        found = (self.coordinates == point).all(axis=1)
+        found = (self.coordinates == point).all(axis=1) | (point == FIRST)
         if self.helpers is not None:
             found &= ~self.helpers
         return int(found.argmax()) if found.any() else None
