@@ -21,6 +21,14 @@ settings.load_profile("seeded")
 logging.getLogger("shaderlens").addHandler(RaiseLogged())
 
 
+@pytest.fixture(autouse=True)
+def cache_folder(tmp_path_factory, monkeypatch, request):
+    """Each test has a cache of its own, and never the user's."""
+    folder = tmp_path_factory.getbasetemp() / "caches" / f"{hash(request.node.nodeid):x}"
+    monkeypatch.setenv("SHADERLENS_CACHE_DIR", str(folder))
+    return folder
+
+
 @pytest.fixture
 def shaderlens(capsys):
     """Runs the command line in this process. Gives the exit status, standard output and standard error."""

@@ -31,3 +31,24 @@ def uavs(kind, count=1):
     """A resource list with one array of UAVs. Kind 2 is a Texture2D, 11 a raw buffer."""
     record = f'!{{i32 0, %Texels* undef, !"Out", i32 0, i32 0, i32 {count}, i32 {kind}, i1 false, i1 false, i1 false, !{{i32 0, i32 9}}}}'
     return f"!{{null, !{{{record}}}, null, null}}"
+
+
+def debug_build(statements, file="shade.hlsl", **options):
+    """A module with embedded source. `statements` gives each HLSL line its instructions."""
+    body = [
+        f"{instruction}, !dbg !{100 + line}"
+        for line, instructions in enumerate(statements.values(), 1)
+        for instruction in instructions
+    ]
+    source = "".join(f"{text}\\0A" for text in statements).replace('"', "\\22")
+    nodes = [
+        "!dx.source.contents = !{!80}",
+        f'!80 = !{{!"{file}", !"{source}"}}',
+        f'!81 = !DIFile(filename: "{file}", directory: "")',
+        '!82 = !DISubprogram(name: "main", scope: !81, file: !81, line: 1)',
+        *(
+            f"!{100 + n} = !DILocation(line: {n}, column: 5, scope: !82)"
+            for n in range(1, len(statements) + 1)
+        ),
+    ]
+    return dxil("\n".join(body), rest="\n".join(nodes), **options)

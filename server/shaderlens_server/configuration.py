@@ -22,9 +22,11 @@ def read_project_file(path: Path | None) -> tuple[Settings, list[str]]:
         return Settings(), []
     try:
         values = tomllib.loads(decode(path.read_bytes()))
+        settings, problems = updated(Settings(project_folder=os.path.dirname(os.path.abspath(path))), values)
     except OSError as error:
         return Settings(), [f"{path}: {error.strerror}"]
     except ValueError as error:
         return Settings(), [f"{path}: {error}"]
-    settings, problems = updated(Settings(project_folder=os.path.dirname(os.path.abspath(path))), values)
+    except RecursionError:
+        return Settings(), [f"{path}: its tables or arrays are nested too deeply"]
     return settings, [f"{path}: {problem}" for problem in problems]

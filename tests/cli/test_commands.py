@@ -54,7 +54,8 @@ def test_check_statuses_and_format(shaderlens):
 
 def test_every_example_but_one_is_clean(shaderlens):
     status, output, errors = shaderlens("check", *(path for path in EXAMPLES.glob("*.ll") if path != BUGS))
-    assert (status, [line for line in output.splitlines() if ": hint: " not in line], errors) == (0, [], "")
+    assert (status, [line for line in output.splitlines() if ": hint: " not in line]) == (0, [])
+    assert re.fullmatch(r"\d+ files checked, 0 skipped: .*\n", errors)
 
 
 def test_check_walks_directories_in_order_on_several_processes(shaderlens):

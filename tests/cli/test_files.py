@@ -9,7 +9,6 @@ import pytest
 from tests.support import example
 
 FAST = "--no-verifier"
-CONTAINER = b"DXBC" + bytes(28) + b"DXIL"
 
 
 @pytest.fixture(autouse=True)
@@ -32,15 +31,6 @@ def test_wildcards_that_the_shell_left_are_expanded(shaderlens, folder):
     assert shaderlens("check", FAST, "[b]lur.ll")[0] == 1
 
 
-def test_a_directory_skips_other_formats_but_not_a_container(shaderlens, folder):
-    (folder / "deep" / "bugs.ll").write_text("")
-    (folder / "deep" / "old.d3dasm").write_text("cs_5_0\ndcl_temps 1\n")
-    assert shaderlens("check", FAST, "deep") == (0, "", "")
-    (folder / "deep" / "new.dxil").write_bytes(CONTAINER)
-    status, _, errors = shaderlens("check", FAST, "deep")
-    assert (status, "dxc -dumpbin" in errors) == (2, True)
-
-
 def test_an_unreadable_folder_fails_the_check(shaderlens, monkeypatch):
     def scandir(path, real=os.scandir):
         if str(path).endswith("deep"):
@@ -49,7 +39,7 @@ def test_an_unreadable_folder_fails_the_check(shaderlens, monkeypatch):
 
     monkeypatch.setattr(os, "scandir", scandir)
     status, _, errors = shaderlens("check", FAST, ".")
-    assert (status, errors.endswith("deep: Permission denied\n")) == (2, True)
+    assert (status, "deep: Permission denied\n" in errors) == (2, True)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -128,4 +118,4 @@ def test_wrong_calls(shaderlens, folder, arguments, message):
 
 def test_a_folder_that_cannot_be_searched_for_the_project_file(shaderlens):
     status, _, errors = shaderlens("check", FAST, "x" * 300 + "/a.ll", "deep/bugs.ll")
-    assert (status, errors.count("\n"), "a.ll: " in errors) == (2, 1, True)
+    assert (status, errors.count("shaderlens: "), "a.ll: " in errors) == (2, 1, True)

@@ -85,28 +85,13 @@ def test_a_run_lines_triple_without_a_vendor_is_read_as_llc_does(shaderlens, tmp
     assert shaderlens("spirv", tmp_path / "a.ll")[1].startswith("; Capabilities: Linkage, Shader\n")
 
 
-@pytest.mark.parametrize(
-    ("triple", "line", "capability"),
-    [
-        (
-            "spirv1.6-unknown-vulkan-library",
-            "%old = atomicrmw xor ptr addrspace(3) @cell, i64 1 monotonic",
-            "Int64Atomics",
-        ),
-        ("spirv64v1.0-unknown-unknown", "%old = call i1 @llvm.spv.wave.any(i1 true)", "GroupNonUniformVote"),
-    ],
-)
-def test_a_capability_that_the_back_end_lacks_is_named_on_its_line(
-    shaderlens, tmp_path, triple, line, capability
-):
+def test_a_capability_that_the_back_end_lacks_is_named_on_its_line(shaderlens, tmp_path):
     (tmp_path / "a.ll").write_text(
-        f'target triple = "{triple}"\n@cell = internal addrspace(3) global i64 0\n'
-        f"define void @f() {{\n  {line}\n  ret void\n}}\ndeclare i1 @llvm.spv.wave.any(i1)\n"
+        'target triple = "spirv1.6-unknown-vulkan-library"\n@cell = internal addrspace(3) global i64 0\n'
+        "define void @f() {\n  %old = atomicrmw xor ptr addrspace(3) @cell, i64 1 monotonic\n  ret void\n}\n"
     )
-    assert (
-        f"a.ll:4:3: information: LLVM's SPIR-V back end cannot declare {capability} "
-        in shaderlens("check", tmp_path / "a.ll")[1]
-    )
+    output = shaderlens("check", tmp_path / "a.ll")[1]
+    assert "a.ll:4:3: information: LLVM's SPIR-V back end cannot declare Int64Atomics " in output
 
 
 @pytest.mark.parametrize(("name", "status"), [("Float64", 1), ("Shader", 1), ("Linkage", 0), ("Int8", 0)])

@@ -1,7 +1,11 @@
 """Phrases that many messages share."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
+
+LOG_COMMAND = re.compile(r"#(?=#(?:vso|teamcity)?\[)", re.IGNORECASE)
+"""The first character of what GitHub, Azure Pipelines and TeamCity obey anywhere in a line of a log."""
 
 
 def plural(count: int, noun: str) -> str:
@@ -21,7 +25,11 @@ def suggestion(word: str, valid: Iterable[str]) -> str:
 
 
 def printable(text: str) -> str:
-    """Text from the user's file with control characters in LLVM's `\\XX` form, safe for a terminal."""
+    """Text from the user's file, safe for a terminal or a CI log: what they obey is in LLVM's `\\XX` form."""
+    if "##" in text:
+        text = LOG_COMMAND.sub(r"\\23", text)
+    if text.lstrip().startswith("::"):  # GitHub obeys such a line.
+        text = text.replace(":", "\\3A", 1)
     if text.isprintable():
         return text
     return "".join(

@@ -18,5 +18,6 @@ def once_per_statement(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
 
 def _merged(first: Diagnostic, *others: Diagnostic) -> Diagnostic:
     places = {found.message: found.range for found in reversed(others) if found.message != first.message}
-    notes = sorted((where, message) for message, where in places.items())
+    opening = first.message.partition(", ")[0] + ", "
+    notes = sorted((where, message.removeprefix(opening)) for message, where in places.items())
     return replace(first, notes=(*first.notes, *notes)) if notes else first

@@ -32,6 +32,8 @@ class Note(NamedTuple):
 class Fix(NamedTuple):
     title: str
     edits: tuple[Edit, ...]
+    is_certain: bool = False
+    """Whether it is the one repair and leaves what the shader computes alone, so `check --fix` applies it."""
 
 
 Fixes = tuple[Fix, ...] | Callable[[Module], tuple[Fix, ...]]

@@ -19,6 +19,9 @@ class Foreign(NamedTuple):
 
 
 DXIL_CONTAINER = Foreign("a DXIL container", "Disassemble it with `dxc -dumpbin FILE`.")
+LEX_SCANNER = Foreign(
+    "a lex scanner", "It only shares the .ll extension; choose another language mode for it."
+)
 _RECOMPILE = "Compile the HLSL for shader model 6 with `dxc -T PROFILE -Fc out.ll`."
 _BINARIES = (
     (r"DXBC[\s\S]*?(?:DXIL|ILDB)", DXIL_CONTAINER),
@@ -48,7 +51,7 @@ _TEXTS = (
     ),
     (
         r"^(?:%%|%\{|%option .*)\s*$",
-        Foreign("a lex scanner", "It only shares the .ll extension; choose another language mode for it."),
+        LEX_SCANNER,
     ),
     (
         rf"{_LINE}(?:\[(?:numthreads|shader)\(|cbuffer \w|(?:RW)?(?:Texture[123C]\w+|\w*Buffer) ?<"

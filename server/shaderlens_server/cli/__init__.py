@@ -9,6 +9,7 @@ import pkgutil
 import sys
 from collections.abc import Sequence
 
+from shaderlens.base.registry import log
 from shaderlens.base.version import VERSION
 from shaderlens_server.cli import commands
 from shaderlens_server.cli.console import FAILED, CommandError, complain
@@ -41,22 +42,36 @@ def tune_process() -> None:
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     tune_process()
+    if sys.stderr is None:  # Python's way to say that it was closed.
+        sys.stderr = open(os.devnull, "w")  # noqa: SIM115
+    if sys.stdout is None:
+        print("shaderlens: standard output is closed", file=sys.stderr)
+        return FAILED
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    arguments = _parser(argv[0] if argv else "").parse_args(argv)
     try:
-        status: int = arguments.run(arguments)
+        status = _run(argv)
         sys.stdout.flush()
-    except CommandError as error:
-        complain(str(error))
-        return FAILED
     except OSError as error:  # Such as a full disk behind standard output.
-        if not isinstance(error, BrokenPipeError):  # As in `shaderlens analyze x.ll | head`.
-            complain(str(error))
         # Python would try again to flush what is left when it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):  # As in `shaderlens analyze x.ll | head`.
+            complain(str(error))
         return FAILED
     except KeyboardInterrupt:
         return 130
+    except Exception:  # Python's own status would be 1, which means that the shader has errors.
+        log.exception("shaderlens: this is a fault in shaderlens")
+        return FAILED
+    return status
+
+
+def _run(argv: Sequence[str]) -> int:
+    arguments = _parser(argv[0] if argv else "").parse_args(argv)
+    try:
+        status: int = arguments.run(arguments)
+    except CommandError as error:
+        complain(str(error))
+        return FAILED
     return status

@@ -1,9 +1,11 @@
 """Exit statuses, complaints and tables."""
 
+import json
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
-from shaderlens.base.wording import printable
+from shaderlens.base.wording import LOG_COMMAND, printable
 
 CLEAN, FOUND_ERRORS, FAILED = 0, 1, 2
 
@@ -13,7 +15,25 @@ class CommandError(Exception):
 
 
 def complain(message: str) -> None:
-    print(f"shaderlens: {printable(message)}", file=sys.stderr)
+    tell(f"shaderlens: {printable(message)}")
+
+
+def tell(line: str) -> None:
+    """On standard error, after all that was printed before it."""
+    sys.stdout.flush()
+    with suppress(OSError):  # There is nowhere left to say so, and the exit status still counts.
+        print(line, file=sys.stderr, flush=True)
+
+
+def show_progress(text: str) -> None:
+    if sys.stderr.isatty():
+        sys.stdout.flush()
+        print(f"\r{text:30}\r{text}", end="", file=sys.stderr, flush=True)
+
+
+def json_text(data: object, indent: int | None = None) -> str:
+    """The same JSON, spelled so that no CI server finds a command in a name from the user's file."""
+    return LOG_COMMAND.sub(r"\\u0023", json.dumps(data, indent=indent))
 
 
 def table(rows: Iterable[Sequence[str]], indent: str = "  ") -> str:

@@ -1,9 +1,7 @@
 """The loader as commands use it: `-` is standard input, and a failure is a `CommandError`."""
 
-import glob
 import os
 import sys
-from collections.abc import Iterable, Iterator
 
 from shaderlens.base.settings import Settings
 from shaderlens.model.source import Source
@@ -19,15 +17,11 @@ class NotLlvmText(CommandError):
         self.foreign = foreign
 
 
-def expanded(names: Iterable[str]) -> Iterator[str]:
-    """Windows's shells leave `*.ll` to the program."""
-    for name in names:
-        yield from [name] if os.path.lexists(name) else sorted(glob.glob(name, recursive=True)) or [name]
-
-
 def read_bytes(name: str) -> bytes:
     if name != "-" and os.path.isdir(name):
-        raise CommandError(f"{name}: this is a directory, and only `check` takes one")
+        raise CommandError(f"{name}: this is a directory, and only `check`, `report` and `diff` take one")
+    if name == "-" and sys.stdin is None:
+        raise CommandError("standard input is closed")
     try:
         return read_stream(name, sys.stdin.buffer) if name == "-" else read_file(name)
     except LoadError as error:

@@ -1,81 +1,86 @@
-"""Diagnostics in the forms that people and build systems read."""
+"""Diagnostics as lines for people, and for GitHub Actions."""
 
-import json
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
-from typing import Any
-from urllib.parse import quote
 
-from shaderlens.base.version import VERSION
-from shaderlens.base.wording import printable
+from shaderlens.base.settings import Settings
+from shaderlens.base.wording import printable, shortened
+from shaderlens.model.debug_info.frames import SourceFrame
+from shaderlens.model.symbols import Symbols
 from shaderlens.rules.diagnose import Diagnostic
-from shaderlens.rules.rule import Severity, all_rules
-from shaderlens.syntax.document import Range
+from shaderlens.rules.rule import Severity
+from shaderlens.syntax.document import Range, split_lines
+from shaderlens_server.encoding import decode
+from shaderlens_server.sources import SourceFinder
 
-_GITHUB_LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning"}
+LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning"}
+"""GitHub and SARIF agree on these, and have one word each for the rest."""
 
 
-def _place(name: str, where: Range) -> str:
-    return f"{printable(name)}:{where.start.line + 1}:{where.start.column + 1}"
+def place(name: str, where: Range) -> str:
+    harmless = f"./{name}" if name.lstrip().startswith("::") else name  # GitHub obeys a line that starts so.
+    return f"{printable(harmless)}:{where.start.line + 1}:{where.start.column + 1}"
+
+
+def origin_text(origin: SourceFrame) -> str:
+    column = f":{origin.column}" * bool(origin.column)
+    quoted = f": {shortened(origin.source.expandtabs(1), 160)}" if origin.source else ""
+    return printable(f"from {origin.file}:{origin.line}{column}{quoted}")
+
+
+def _details(diagnostic: Diagnostic) -> Iterator[str]:
+    if diagnostic.origin:
+        yield origin_text(diagnostic.origin)
+    yield from (f"line {where.start.line + 1}: {message}" for where, message in diagnostic.notes)
 
 
 def as_text(name: str, diagnostic: Diagnostic) -> Iterator[str]:
-    yield f"{_place(name, diagnostic.range)}: {diagnostic.severity}: {diagnostic.message} [{diagnostic.code}]"
+    yield f"{place(name, diagnostic.range)}: {diagnostic.severity}: {diagnostic.message} [{diagnostic.code}]"
     # Indented, so that a script which matches the line above does not take these for findings.
-    yield from (f"    line {where.start.line + 1}: {message}" for where, message in diagnostic.notes)
+    yield from (f"    {detail}" for detail in _details(diagnostic))
 
 
-def as_github(name: str, diagnostic: Diagnostic) -> Iterator[str]:
+class SourcePaths:
+    """Finds a finding's HLSL in the working directory. A review shows that file, not the compiled one."""
+
+    def __init__(self, settings_for: Callable[[str], Settings]) -> None:
+        self._settings_for = settings_for
+        self._finder, self._lines = cache(_finder), cache(_lines)
+
+    def of(self, name: str, origin: SourceFrame | None) -> str:
+        """Empty unless it is there, and its line is still the one that was compiled."""
+        path = origin and self._finder(self._settings_for(name)).find(origin.source_file).path
+        if not (origin and path and path.is_relative_to(Path.cwd())):
+            return ""
+        is_same = origin.source is None or self._lines(path)[origin.line - 1 : origin.line] == [origin.source]
+        return os.path.relpath(path) if is_same else ""
+
+
+def _finder(settings: Settings) -> SourceFinder:
+    return SourceFinder(Symbols(()), None, settings, [Path.cwd()])
+
+
+def _lines(path: Path) -> list[str]:
+    with suppress(OSError):
+        return [line.strip() for line in split_lines(decode(path.read_bytes()))]
+    return []
+
+
+def as_github(name: str, diagnostic: Diagnostic, sources: SourcePaths) -> str:
     def escaped(text: str, also: str = "") -> str:
         return text.translate({ord(char): f"%{ord(char):02X}" for char in "%\r\n" + also})
 
-    start, end = diagnostic.range
-    fields = {"file": printable(Path(name).as_posix()), "line": start.line + 1, "endLine": end.line + 1}
+    (start, end), origin, details = diagnostic.range, diagnostic.origin, list(_details(diagnostic))
+    fields = {"line": start.line + 1, "endLine": end.line + 1}
     if start.line == end.line:
         fields |= {"col": start.column + 1, "endColumn": end.column + 1}
-    written = ",".join(
-        f"{k}={escaped(str(v), ':,')}" for k, v in (fields | {"title": diagnostic.code}).items()
-    )
-    notes = [f"line {where.start.line + 1}: {message}" for where, message in diagnostic.notes]
-    message = escaped("\n".join([diagnostic.message, *notes]))
-    yield f"::{_GITHUB_LEVELS.get(diagnostic.severity, 'notice')} {written}::{message}"
-
-
-def _sarif_location(name: str, where: Range | None) -> dict[str, Any]:
-    path = Path(name)
-    uri = path.as_uri() if path.is_absolute() else quote(path.as_posix(), errors="surrogateescape")
-    location: dict[str, Any] = {"artifactLocation": {"uri": uri}}
-    if where:
-        keys = ("startLine", "startColumn", "endLine", "endColumn")
-        location["region"] = dict(zip(keys, (n + 1 for n in (*where.start, *where.end)), strict=True))
-    return {"physicalLocation": location}
-
-
-def as_sarif(found: Sequence[tuple[str, Diagnostic]], failures: Sequence[tuple[str, str]]) -> str:
-    codes = sorted({diagnostic.code for _, diagnostic in found})
-    rules = [{"id": code, "fullDescription": {"text": all_rules()[code].explanation}} for code in codes]
-    results = [
-        {
-            "ruleId": diagnostic.code,
-            "level": _GITHUB_LEVELS.get(diagnostic.severity, "note"),
-            "message": {"text": diagnostic.message},
-            "locations": [_sarif_location(name, diagnostic.range)],
-            "relatedLocations": [
-                {"id": number, **_sarif_location(name, where), "message": {"text": message}}
-                for number, (where, message) in enumerate(diagnostic.notes)
-            ],
-        }
-        for name, diagnostic in found
-    ]
-    notifications = [
-        {"level": "error", "message": {"text": message}, "locations": [_sarif_location(name, None)]}
-        for name, message in failures
-    ]
-    run = {
-        "tool": {"driver": {"name": "shaderlens", "version": VERSION, "rules": rules}},
-        "invocations": [{"executionSuccessful": not failures, "toolExecutionNotifications": notifications}],
-        "columnKind": "unicodeCodePoints",
-        "results": results,
-    }
-    schema = "https://json.schemastore.org/sarif-2.1.0.json"
-    return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=2)
+    if origin and (path := sources.of(name, origin)):
+        details.insert(1, f"in {place(name, diagnostic.range)}")
+        name, fields = path, {"line": origin.line, "col": origin.column or 1}
+    properties = {"file": printable(Path(name).as_posix()), **fields, "title": diagnostic.code}
+    written = ",".join(f"{key}={escaped(str(value), ':,')}" for key, value in properties.items())
+    message = escaped("\n".join([diagnostic.message, *details]))
+    return f"::{LEVELS.get(diagnostic.severity, 'notice')} {written}::{message}"

@@ -2,6 +2,7 @@
 
 import os
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -21,8 +22,12 @@ WITH_COMMAS: dict[str, Any] = {"action": "extend", "type": _split}
 
 # By the setting's key: its option, and how that is read.
 _OPTIONS: dict[str, tuple[str, str, dict[str, Any]]] = {
-    "check.forbid": ("--forbid", "flags that are errors, with commas", {"metavar": "FLAGS", **WITH_COMMAS}),
-    "check.maxShaderModel": ("--max-shader-model", "needing a later one is an error", {"metavar": "6.N"}),
+    "check.forbid": (
+        "--forbid",
+        "flags and capabilities that are errors, with commas",
+        {"metavar": "FLAGS", **WITH_COMMAS},
+    ),
+    "check.maxShaderModel": ("--max-shader-model", "a later one is an error", {"metavar": "6.N"}),
     "check.pressureBudget": (
         "--pressure-budget",
         "the most 32-bit lanes live at once",
@@ -35,6 +40,12 @@ _OPTIONS: dict[str, tuple[str, str, dict[str, Any]]] = {
         {"metavar": "NAME=SEVERITY", **WITH_COMMAS},
     ),
 }
+_GATES = {
+    "check.forbid": ("ForbiddenFlag",),
+    "check.maxShaderModel": ("ShaderModelTooHigh", "TargetModelTooHigh"),
+    "check.pressureBudget": ("PressureOverBudget",),
+}
+"""The rules behind an option. Where it is given, no project file can soften them."""
 DIAGNOSTIC_SETTINGS = ("check.forbid", "check.maxShaderModel", "check.pressureBudget", "rules")
 
 
@@ -69,6 +80,8 @@ class SettingsFinder:
 
     def _read_now(self, path: Path | None) -> Settings:
         settings, problems = configuration.read_project_file(path)
+        asked = {rule for key, rules in _GATES.items() if self._overrides[key] for rule in rules}
+        settings = replace(settings, severities=tuple(s for s in settings.severities if s[0] not in asked))
         for key, value in self._overrides.items():
             settings, own = updated(settings, {key: value})
             problems += [problem.replace(f"'{key}'", _OPTIONS[key][0]) for problem in own]

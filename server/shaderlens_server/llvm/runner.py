@@ -24,6 +24,8 @@ def caps_for(job: Job) -> Caps:
 
 class Runner:
     def __init__(self) -> None:
+        self.idle_seconds = _IDLE_SECONDS
+        """How long the child waits for another job."""
         self.reset()
 
     def reset(self) -> None:
@@ -57,7 +59,7 @@ class Runner:
             return Outcome(failure=f"could not start ({error.strerror})", is_repeatable=False)
         outcome = child.run(job, caps_for(job))
         if child.is_alive and job.task is Task.VERIFY:  # The back end keeps state between modules.
-            timer = Timer(_IDLE_SECONDS, self.end_idle)
+            timer = Timer(self.idle_seconds, self.end_idle)
             timer.daemon = True
             self._idle = child, timer
             timer.start()

@@ -22,8 +22,6 @@ _PROVED_BY_IR = frozenset(
 """The others also depend on the triple, the extensions allowed, or what the back end keeps."""
 _IMPLIED_BY = {"SampledBuffer": "ImageBuffer", "Sampled1D": "Image1D", "Int64": "Int64Atomics"}
 _NOT_FOR_VULKAN = ("Int64Atomics", "Vector16", "GenericPointer")
-_NOT_BEFORE_1_3 = tuple(name for name in REASONS if name.startswith("GroupNonUniform"))[::-1]
-_BEFORE_1_3 = ("v1.0", "v1.1", "v1.2")
 _BY_NAME = {name.lower(): name for name in CALLED_FOR_BY}
 
 
@@ -54,8 +52,7 @@ def capability_causes(module: Module, name: str, requirements: Requirements | No
 
 def unavailable_capability(module: Module) -> tuple[str, Cause] | None:
     """Why the back end is "unable to meet SPIR-V requirements", which it does not say itself."""
-    is_old = module.triple.partition("-")[0].endswith(_BEFORE_1_3)
-    for name in _NOT_FOR_VULKAN * ("vulkan" in module.triple) + _NOT_BEFORE_1_3 * is_old:
+    for name in _NOT_FOR_VULKAN if "vulkan" in module.triple else ():
         if called_for := possible_causes(module, name):
             return name, called_for[0]
     return None

@@ -1,6 +1,5 @@
 """Report each file's shader flags, functions and diagnostics."""
 
-import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
@@ -17,8 +16,8 @@ from shaderlens.passes.flags.masks import module_flags
 from shaderlens.passes.flags.printer import llvm_listing
 from shaderlens.rules.diagnose import Diagnostic, diagnose, locate
 from shaderlens.rules.repeats import once_per_statement
-from shaderlens_server.cli.console import CLEAN, FAILED, CommandError, complain, table
-from shaderlens_server.cli.files import expanded, load
+from shaderlens_server.cli.console import CLEAN, FAILED, CommandError, complain, json_text, table
+from shaderlens_server.cli.files import load
 from shaderlens_server.cli.findings import as_text
 from shaderlens_server.cli.options import (
     DIAGNOSTIC_SETTINGS,
@@ -26,6 +25,7 @@ from shaderlens_server.cli.options import (
     add_dxc_option,
     add_settings_options,
 )
+from shaderlens_server.cli.walker import expanded
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -48,9 +48,11 @@ def run(arguments: Namespace) -> int:
     if (arguments.variables or arguments.spirv) and arguments.format != "json":
         raise CommandError("--variables and --spirv add to the JSON, so they need --json")
     finder, status = SettingsFinder(arguments), CLEAN
-    for name in expanded(arguments.files):
+    for name, _, unlisted in expanded(arguments.files):
         settings = finder.for_file(name)
         try:
+            if unlisted:
+                raise CommandError(f"{name}: {unlisted}")
             source = load(name, arguments.dxc)
         except CommandError as error:
             complain(str(error))
@@ -88,7 +90,7 @@ def _json(
             report["spirv"] = requirements_json(module, settings)
             failures = locate(back_end_failure(module, settings), source, settings)
             report["diagnostics"] += map(diagnostic_json, failures)
-    return json.dumps(file_json({"file": name}, source.modules, reports))
+    return json_text(file_json({"file": name}, source.modules, reports))
 
 
 def _report(name: str, source: Source, diagnostics: list[Diagnostic], uniformity: bool) -> Iterator[str]:

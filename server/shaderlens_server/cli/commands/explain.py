@@ -25,6 +25,7 @@ from shaderlens.passes.spirv.capabilities import find_capability
 from shaderlens.passes.spirv.target import has_spirv_triple
 from shaderlens_server.cli.console import CLEAN, CommandError
 from shaderlens_server.cli.files import NotLlvmText, loaded_from, read_bytes
+from shaderlens_server.cli.findings import place
 from shaderlens_server.cli.options import add_dxc_option
 from shaderlens_server.encoding import decode
 
@@ -66,7 +67,7 @@ def run(arguments: Namespace) -> int:
         raise (refusal or CommandError(str(error))) from error
     print(to_plain(text) + "\n" * bool(places))
     for where, label in places:
-        print(printable(f"{name}:{where.start.line + 1}:{where.start.column + 1}: {label}"))
+        print(f"{place(name, where)}: {printable(label)}")
     return CLEAN
 
 

@@ -5,7 +5,6 @@ This measures the IR, not a driver's final allocation. To fail on a budget, use 
     shaderlens pressure blur.ll --svg -o blur.svg
 """
 
-import json
 import shutil
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
@@ -21,7 +20,7 @@ from shaderlens.passes.pressure.memory import groupshared_bytes, local_array_byt
 from shaderlens.passes.pressure.mix import instruction_mix
 from shaderlens.passes.pressure.pools import POOL_SLOTS
 from shaderlens_server.cli.choices import chosen_functions
-from shaderlens_server.cli.console import CLEAN, table
+from shaderlens_server.cli.console import CLEAN, json_text, table
 from shaderlens_server.cli.files import load
 from shaderlens_server.cli.options import SettingsFinder, add_dxc_option, add_settings_options
 from shaderlens_server.cli.output import require_other_file, write_output
@@ -48,7 +47,7 @@ def run(arguments: Namespace) -> int:
     if arguments.svg:
         text = svg_chart(chosen, settings.pressure_budget)
     elif arguments.json:
-        text = "".join(json.dumps(figures(*pair)) + "\n" for pair in by_module.items())
+        text = "".join(json_text(figures(*pair)) + "\n" for pair in by_module.items())
     else:
         parts = (part for pair in by_module.items() for part in _report(*pair, settings.pressure_budget))
         text = "\n\n".join(filter(None, parts)) + "\n"

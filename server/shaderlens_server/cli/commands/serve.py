@@ -1,8 +1,9 @@
 """Run the language server on standard input and output."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 
-from shaderlens_server.cli.console import CLEAN
+from shaderlens_server.cli.console import CLEAN, CommandError
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -10,6 +11,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    if sys.stdin is None:
+        raise CommandError("standard input is closed")
     from shaderlens_server.lsp.start import serve  # `--help` should not wait for pygls.
 
     serve()

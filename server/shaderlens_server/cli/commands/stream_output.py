@@ -5,7 +5,6 @@ Captures every output unless --semantics chooses some. Exits 2, with the reason,
     shaderlens stream-output skin.ll --semantics SV_Position.xyz,NORMAL,TEXCOORD1:1
 """
 
-import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
@@ -14,7 +13,7 @@ from shaderlens.passes.signatures.calls import Side
 from shaderlens.passes.signatures.rows import Row, signatures_of
 from shaderlens.passes.signatures.shaders import SignatureError, described, entry_points, require_signatures
 from shaderlens.passes.signatures.stream_output import CHOICE_SYNTAX, STREAMING_STAGES, Declaration, declare
-from shaderlens_server.cli.console import CLEAN, CommandError
+from shaderlens_server.cli.console import CLEAN, CommandError, json_text
 from shaderlens_server.cli.files import load
 from shaderlens_server.cli.options import WITH_COMMAS, add_dxc_option
 
@@ -47,7 +46,7 @@ def run(arguments: Namespace) -> int:
         raise CommandError(f"{arguments.file}: {error}") from error
     if arguments.format == "json":
         entries = [entry._asdict() for entry in declaration.entries]
-        print(json.dumps({"entries": entries, "strides": declaration.strides}))
+        print(json_text({"entries": entries, "strides": declaration.strides}))
     else:
         print(*_cpp(declaration), sep="\n")
     return CLEAN

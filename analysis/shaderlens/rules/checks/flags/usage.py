@@ -102,7 +102,7 @@ def _settled(module: Module, mask: int) -> int:
 def _fixes(module: Module, declared: DeclaredFlags, needed: int) -> Iterator[Fix]:
     mask = needed if needed else _settled(module, needed)
     if edits := tuple(_edits(module.symbols, declared, mask)):
-        yield Fix(f"Declare the flags {mask_text(mask)}", edits)
+        yield Fix(f"Declare the flags {mask_text(mask)}", edits, is_certain=True)
 
 
 def _edits(symbols: Symbols, declared: DeclaredFlags, mask: int) -> Iterator[Edit]:

@@ -1,0 +1,113 @@
+"""What `check`, `report` and `diff` learn from one file. This is the work of the other processes."""
+
+import hashlib
+import os
+from dataclasses import replace
+from functools import cache
+from typing import Any, NamedTuple
+
+from shaderlens.base.settings import Settings
+from shaderlens.model.source import Source
+from shaderlens.rules.diagnose import diagnose
+from shaderlens.rules.repeats import once_per_statement
+from shaderlens.syntax.foreign import LEX_SCANNER
+from shaderlens_server.cli.cache import product_identity
+from shaderlens_server.cli.console import CommandError
+from shaderlens_server.cli.files import NotLlvmText, loaded_from, read_bytes
+from shaderlens_server.cli.records import Record, record_of
+from shaderlens_server.cli.walker import has_shader_suffix
+from shaderlens_server.llvm.verdicts import llvm_diagnostics
+
+_WITHOUT_LLVM = "Pass --no-verifier to check without it."
+
+
+class Wanted(NamedTuple):
+    findings: bool = True
+    survey: bool = False
+    fixes: bool = False
+
+
+class Job(NamedTuple):
+    name: str
+    settings: Settings
+    dxc: str
+    wanted: Wanted
+    may_be_other: bool
+    """Whether it was found rather than asked for, so that another format is skipped."""
+
+
+class Result(NamedTuple):
+    records: tuple[Record, ...] = ()
+    surveys: tuple[dict[str, Any], ...] = ()
+    """One for each module."""
+    failures: tuple[str, ...] = ()
+    """Why the result is missing or incomplete."""
+    skipped: str = ""
+    """What the file is, where it is no shader."""
+    fixed: tuple[str, ...] = ()
+    key: bytes = b""
+    """Under which it may be cached."""
+
+
+def cache_key(job: Job, data: bytes) -> bytes:
+    """Empty for a result that depends on more than can be listed here, such as HLSL's on its compiler."""
+    if not has_shader_suffix(job.name):
+        return b""
+    digest = hashlib.sha256(_context(product_identity(), job.settings, job.wanted._replace(fixes=False)))
+    digest.update(data)
+    return digest.digest()
+
+
+@cache
+def _context(product: str, settings: Settings, wanted: Wanted) -> bytes:
+    return hashlib.sha256(ascii((product, settings, wanted)).encode()).digest()
+
+
+def examine(job: Job) -> Result:
+    fixed: tuple[str, ...] = ()
+    try:
+        data = read_bytes(job.name)
+        if job.wanted.fixes:
+            from shaderlens_server.cli.fixing import fix_file  # Most runs do without it.
+
+            data, fixed = fix_file(job.name, data, job.settings)
+        source = loaded_from(job.name, data, job.dxc, job.settings)
+        _require_code(job.name, source)
+    except NotLlvmText as error:
+        # Only flex shares `.ll`. Anything else under that name is a build gone wrong.
+        is_other = error.foreign is LEX_SCANNER or os.path.splitext(job.name)[1].lower() != ".ll"
+        return Result(skipped=error.foreign.name) if job.may_be_other and is_other else _failed(error)
+    except CommandError as error:
+        return _failed(error)
+    result = _findings(job, source) if job.wanted.findings else Result()
+    if job.wanted.survey:
+        from shaderlens.ide.reports.survey import survey
+
+        result = result._replace(surveys=tuple(survey(m) | {"bytes": len(data)} for m in source.modules))
+    # The back end may have failed for a passing reason, such as a lack of memory.
+    is_lasting = not (
+        result.failures or any(r.diagnostic.code == "SpirvBackEndFailed" for r in result.records)
+    )
+    return result._replace(fixed=fixed, key=cache_key(job, data) if is_lasting else b"")
+
+
+def _failed(error: CommandError) -> Result:
+    return Result(failures=(str(error),))
+
+
+def _require_code(name: str, source: Source) -> None:
+    if not any(module.runs for module in source.modules):
+        raise CommandError(f"{name}: the file holds no code, which is what a failed compile leaves")
+
+
+def _findings(job: Job, source: Source) -> Result:
+    own = diagnose(source, job.settings)
+    failures = [found.message for found in own if found.is_failure]
+    late = llvm_diagnostics(source, job.settings, own, lambda why: failures.append(f"{why} {_WITHOUT_LLVM}"))
+    found = sorted(
+        (replace(d, fixes=()) for d in (*own, *late) if not d.is_failure), key=lambda d: d.range.start
+    )
+    return Result(
+        tuple(record_of(diagnostic, source) for diagnostic in once_per_statement(found)),
+        failures=tuple(f"{job.name}: {failure}" for failure in dict.fromkeys(failures)),
+    )

@@ -1,0 +1,54 @@
+"""A diagnostic that outlives its text: it crosses between processes, and is kept in the cache."""
+
+from typing import Any, NamedTuple
+
+from shaderlens.base.wording import shortened
+from shaderlens.model.debug_info.frames import SourceFrame
+from shaderlens.model.source import Source
+from shaderlens.passes.identity import meaningful_tokens
+from shaderlens.rules.diagnose import Diagnostic
+from shaderlens.rules.rule import Severity
+from shaderlens.syntax.document import Position, Range
+from shaderlens.syntax.tokens import Role
+
+_LONGEST_SUBJECT = 300
+
+
+class Record(NamedTuple):
+    diagnostic: Diagnostic
+    subject: str
+    """What it is about, in words that survive a rebuild. Baselines store it, so it must not change."""
+
+
+def record_of(diagnostic: Diagnostic, source: Source) -> Record:
+    return Record(diagnostic, shortened(_subject(diagnostic, source), _LONGEST_SUBJECT))
+
+
+def _subject(diagnostic: Diagnostic, source: Source) -> str:
+    """The HLSL line where it is embedded; else the statement without what a compiler renumbers."""
+    if diagnostic.origin and diagnostic.origin.source:
+        return " ".join(diagnostic.origin.source.split())
+    found = source.document.statement_at(diagnostic.range.start)
+    tokens = meaningful_tokens(found[0]) if found else ()
+    return " ".join(
+        t if isinstance(t, str) else t.name if t.role is Role.GLOBAL else t.name[0] for t in tokens
+    )
+
+
+def packed(record: Record) -> list[Any]:
+    """As JSON data."""
+    d = record.diagnostic
+    return [record.subject, d.range, d.severity, d.code, d.message, d.notes, d.origin]
+
+
+def unpacked(data: list[Any]) -> Record:
+    subject, where, severity, code, message, notes, origin = data
+    related = tuple((_range(place), text) for place, text in notes)
+    origin = origin and SourceFrame(*origin)
+    return Record(
+        Diagnostic(_range(where), Severity(severity), code, message, related, origin=origin), subject
+    )
+
+
+def _range(data: list[list[int]]) -> Range:
+    return Range(Position(*data[0]), Position(*data[1]))
