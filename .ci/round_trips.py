@@ -28,13 +28,17 @@ def _faults(source: Source) -> Iterator[str]:
         fixed = Source.parse(apply_edits(source.document, located(source.document, edits)))
         if [found.code for found in _errors(fixed)] != [found.code for found in errors if found is not stale]:
             yield "the quick fix does not remove exactly MetaFlagsUsage"
-    if not errors:
-        for before, after in zip(source.modules, Source.parse(annotated(source)).modules, strict=True):
+    if not errors and not any(module.is_fragment for module in source.modules):
+        for before, after in zip(
+            source.modules, Source.parse(annotated(source, replace=True)).modules, strict=True
+        ):
             computed = PixNumbering(after, read_annotations=False)
             if list(pix_numbering(after).entries()) != list(computed.entries()):
                 yield "annotations read back differently"
             if not _named(PixNumbering(before, read_annotations=False)) <= _named(computed):
                 yield "annotating changes a value's numbers"
+            if _errors(Source.parse("\n".join(after.document.lines(after.first_line, after.end_line)))):
+                yield "annotating makes an error"
 
 
 if __name__ == "__main__":

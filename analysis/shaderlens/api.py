@@ -11,6 +11,7 @@ from shaderlens.passes.flags.catalog import flags_in
 from shaderlens.rules.configuration import updated
 from shaderlens.rules.diagnose import diagnose
 from shaderlens.syntax.foreign import recognise
+from shaderlens.syntax.terminal import without_colours
 
 
 def analyze(
@@ -29,6 +30,7 @@ def analyze(
         raise SettingError(" ".join(problems))
     if len(text) > MAX_FILE_BYTES:
         raise ValueError(f"The text is larger than shaderlens's limit of {MAX_FILE_BYTES >> 20} MB.")
+    text = without_colours(text)
     if foreign := recognise(text):
         raise ValueError(foreign.message)
     source = Source.parse(text)

@@ -2,10 +2,12 @@
 
 import json
 
+from shaderlens.syntax.terminal import without_colours
+
 
 def encoding_of(data: bytes) -> str:
     return json.detect_encoding(data)
 
 
 def decode(data: bytes) -> str:
-    return data.decode(encoding_of(data), errors="replace")
+    return without_colours(data.decode(encoding_of(data), errors="replace"))

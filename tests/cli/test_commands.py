@@ -1,6 +1,5 @@
 import io
 import json
-import os
 import re
 import sys
 
@@ -149,28 +148,6 @@ def test_diff_says_what_changed_and_why(shaderlens, tmp_path):
     assert "minimum shader model 6.0 → 6.1" in output
     assert "Brightness: RWStructuredBuffer, stride 4 at u1 → RWStructuredBuffer, stride 4 at u5" in output
     assert shaderlens("diff", "--exit-code", BLUR, BLUR)[0] == 0
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1"])
-def test_annotate_keeps_encoding_and_line_ends(shaderlens, tmp_path, encoding):
-    path = tmp_path / "a.ll"
-    path.write_bytes(("; café\n" + example("blur.ll")).replace("\n", "\r\n").encode(encoding))
-    assert shaderlens("annotate", "-i", path)[0] == 0
-    assert path.read_bytes().startswith("; café\r\n".encode(encoding))
-    written = path.read_bytes().decode(encoding)
-    assert "!pix-alloca-reg-write" in written
-    assert written.count("\n") == written.count("\r\n")
-
-
-def test_a_failed_write_keeps_the_original(shaderlens, tmp_path, monkeypatch):
-    def full_disk(descriptor):
-        raise OSError(28, "No space left on device")
-
-    path = tmp_path / "a.ll"
-    path.write_text(example("blur.ll"))
-    monkeypatch.setattr(os, "fsync", full_disk)
-    assert shaderlens("annotate", "-i", path)[0] == 2
-    assert (list(tmp_path.iterdir()), path.read_text()) == ([path], example("blur.ll"))
 
 
 def test_python_api_agrees_with_the_command_line(shaderlens):

@@ -1,5 +1,6 @@
 import pytest
 
+from shaderlens.syntax.names import short_name
 from tests.support import codes_of, module_of
 
 TRIPLE = 'target triple = "dxil-pc-shadermodel6.6-library"\n'
@@ -55,3 +56,20 @@ def test_a_file_of_many_fragments_says_so_once():
     assert codes_of("*** IR Dump After A ***\ndefine void @f() {\ncall void @g()\nret void\n}\n" * 3) == [
         "Fragment"
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "short"),
+    [
+        ("@_Z4hashj", "hash"),
+        ("@_ZL4foldDv4_f", "fold"),
+        ("@_ZL6Target", "Target"),
+        ("@_ZN5Light5shadeEDv3_Dh", "Light::shade"),
+        ("@_Z5twiceIfET_S0_", "twice<float>"),
+        ("@_Z9hash", "_Z9hash"),
+        pytest.param("@_Z1f" + "P" * 5000 + "i", "_Z1f" + "P" * 5000 + "i", id="deep"),
+        (r'@"\01?shade@@YAMM@Z"', "shade"),
+    ],
+)
+def test_mangled_names_are_shown_as_in_the_source(name, short):
+    assert short_name(name) == short

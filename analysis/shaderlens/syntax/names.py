@@ -1,6 +1,7 @@
 """Spellings of names. Everywhere else a name is its canonical spelling, sigil included: `%7`, `@"a b"`."""
 
 import re
+from functools import lru_cache
 
 _BARE = re.compile(r"(?!\d)[-\w$.]+")
 _ESCAPE = re.compile(rb"\\(\\|[0-9A-Fa-f]{2})")
@@ -20,9 +21,11 @@ def unescaped_bytes(body: str) -> bytes:
 
 
 def spell(sigil: str, plain: str) -> str:
-    if _BARE.fullmatch(plain):
-        return sigil + plain
-    return sigil + '"' + _NEEDS_ESCAPE.sub(lambda found: f"\\{ord(found[0]):02X}", plain) + '"'
+    return sigil + (plain if _BARE.fullmatch(plain) else quoted(plain))
+
+
+def quoted(plain: str) -> str:
+    return '"' + _NEEDS_ESCAPE.sub(lambda found: f"\\{ord(found[0]):02X}", plain) + '"'
 
 
 def canonical(written: str) -> str:
@@ -45,10 +48,22 @@ def has_prefix(name: str, *prefixes: str) -> bool:
 
 
 def short_name(name: str) -> str:
-    """For people: `shade` for DXC's `@"\\01?shade@@YAMM@Z"`."""
+    """For people: `shade` for DXC's `@"\\01?shade@@YAMM@Z"` and for Clang's `@_Z5shadef`."""
     plain = plain_name(name)
+    if name[:1] == "@" and plain.startswith("_Z"):
+        return _itanium_name(plain)
     mangled = re.match(r"\x01\?(?:\?\$)?([^@?][^@]*)@", plain)
     return mangled[1] if mangled else plain
+
+
+@lru_cache(maxsize=1 << 16)
+def _itanium_name(mangled: str) -> str:
+    import demangle  # DXC's modules do without it.
+
+    try:
+        return demangle.signature(mangled, language="itanium").qualified_name or mangled
+    except demangle.DemanglingError:
+        return mangled
 
 
 def number_of(name: str) -> int | None:

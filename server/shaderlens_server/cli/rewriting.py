@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 
 from shaderlens.syntax.edits import TextEdit
+from shaderlens.syntax.terminal import without_colours
 from shaderlens_server.encoding import encoding_of
 
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -24,7 +25,7 @@ class Rewriter:
     def __init__(self, data: bytes) -> None:
         self._mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
         self._encoding = _MARKS.get(self._mark) or encoding_of(data)
-        self.text = data[len(self._mark) :].decode(self._encoding, "surrogateescape")
+        self.text = without_colours(data[len(self._mark) :].decode(self._encoding, "surrogateescape"))
         """Edits count their columns in this text, where a byte that is no UTF-8 is one character."""
 
     def edited(self, edits: Iterable[TextEdit]) -> bytes:

@@ -1,12 +1,12 @@
-"""Writes PIX's annotations into the text, as DXC's pass would."""
+"""Writes PIX's annotations into the text, after adding the code that its passes add."""
 
-from collections.abc import Iterator
-from itertools import count
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
-from shaderlens.base.limits import MAX_LANES
 from shaderlens.model.module import Module
 from shaderlens.model.source import Source
-from shaderlens.passes.pix import stores
+from shaderlens.passes.pix.added_code import debugger_edits, split_stores
+from shaderlens.passes.pix.computed import Computed
 from shaderlens.passes.pix.entry import (
     ALLOCA,
     CONSTANT_INDEX,
@@ -17,103 +17,109 @@ from shaderlens.passes.pix.entry import (
     WRITE,
     PixEntry,
 )
-from shaderlens.passes.pix.numbering import PixNumbering
-from shaderlens.syntax import types
-from shaderlens.syntax.edits import Edit, apply_edits, insert_after, located
+from shaderlens.passes.pix.nodes import Nodes
+from shaderlens.passes.pix.numbering import PixNumbering, pix_numbering
+from shaderlens.passes.pix.slots import Unknowable
+from shaderlens.syntax.edits import Edit, TextEdit, apply_edits, located
 from shaderlens.syntax.layout import layout
-from shaderlens.syntax.statements import Instruction, MetadataDefinition, Span
+from shaderlens.syntax.statements import Instruction, Span
 from shaderlens.syntax.tokens import code_end
-from shaderlens.syntax.values import ValueKind
+
+Step = Callable[[Source], list[TextEdit]]
 
 
 class CannotAnnotate(ValueError):
-    """Its message names the line."""
+    """Its message says why."""
 
 
-def annotated(source: Source) -> str:
-    """The whole text, with LF line ends. Annotations that it already has are replaced."""
-    for module in source.modules:
-        for broken in (statement for run in module.runs for statement in run.broken):
-            raise CannotAnnotate(
-                f"line {source.document.line_of(broken) + 1} does not parse: {broken.message}"
-            )
-    if splits := [edit for module in source.modules for edit in _splits(module)]:
-        source = Source.parse(apply_edits(source.document, located(source.document, splits)))
-    edits = (edit for module in source.modules for edit in _annotations(module))
-    return apply_edits(source.document, located(source.document, edits))
+class AlreadyAnnotated(CannotAnnotate):
+    pass
 
 
-def _splits(module: Module) -> Iterator[Edit]:
-    for function in module.functions:
-        names = (name for number in count() if not function.definition(name := f"%pix.{number}"))
-        for store in (each for each in function.instructions if each.opcode == "store"):
-            lanes = stores.split_lanes(store, function, module.types)
-            if lanes > MAX_LANES:
-                line = module.document.line_of(store) + 1
-                raise CannotAnnotate(f"line {line} stores more than {MAX_LANES:,} lanes, shaderlens's limit.")
-            if lanes:
-                whole = layout(store).whole
-                indent = store.text[: whole.start] if not store.column else "  "
-                yield Edit(whole, f"\n{indent}".join(_lane_stores(store, lanes, names)))
+def annotated(source: Source, replace: bool = False) -> str:
+    """The whole text, with LF line ends."""
+    for step in annotation_steps(source, replace):
+        if edits := step(source):
+            source = Source.parse(apply_edits(source.document, edits))
+    return source.document.text
 
 
-def _lane_stores(store: Instruction, lanes: int, names: Iterator[str]) -> Iterator[str]:
-    """The new values get names, so that no unnamed value's number moves."""
-    (vector, pointer), parts = store.operands, layout(store)
-    scalar = vector.type.scalar
-    address_type = types.pointer(scalar if pointer.type.element else None, pointer.type.address_space)
-    position = store.attachment("!dbg")
-    debug = f", !dbg {position.text}" if position and position.kind is ValueKind.REFERENCE else ""
-    for lane in range(lanes):
-        address, constant = next(names), vector.lane(lane)
-        yield f"{address} = getelementptr {vector.type}, {parts.operand(1).text}, i32 0, i32 {lane}{debug}"
-        if vector.is_local:
-            value = next(names)
-            yield f"{value} = extractelement {parts.operand(0).text}, i32 {lane}{debug}"
-        elif constant and constant.kind is not ValueKind.EXPRESSION:
-            value = constant.text
-        else:
-            value = f"extractelement ({parts.operand(0).text}, i32 {lane})"
-        yield f"store {scalar} {value}, {address_type} {address}{debug}"
+def annotation_steps(source: Source, replace: bool) -> list[Step]:
+    """Each is for the text that the one before leaves.
+
+    Annotations that a module has may be PIX's own, with another first number, so only `replace` changes them.
+    """
+    chosen = [replace or not _is_annotated(module) for module in source.modules]
+    for module in (module for module, is_chosen in zip(source.modules, chosen, strict=True) if is_chosen):
+        if obstacle := _obstacle(module):
+            raise CannotAnnotate(obstacle)
+    return [partial(_edits, write, chosen) for write in (_debugger_code, _lane_stores, _annotations)]
 
 
-class _Nodes:
-    """Names a node by its text, and remembers those that the module does not have yet."""
+def _obstacle(module: Module) -> str:
+    """Why its numbers cannot be known, or nothing."""
+    for broken in (statement for run in module.runs for statement in run.broken):
+        return f"line {module.document.line_of(broken) + 1} does not parse: {broken.message}"
+    numbering = PixNumbering(module, read_annotations=False)
+    if numbering.gap is not None:
+        return f"line {numbering.gap + 1} leaves lines out, so the numbers cannot be known"
+    if any(function.header is None or function.end is None for function in module.functions):
+        return "a function lacks its start or its end, so the numbers cannot be known"
+    return numbering.unknowable and f"{numbering.unknowable}, so the numbers cannot be known"
 
-    def __init__(self, module: Module) -> None:
-        definitions = (s for s in module.symbols.definitions.values() if isinstance(s, MetadataDefinition))
-        self._names = {s.text.partition("=")[2].strip(): s.name for s in definitions if s.text[-1:] == "}"}
-        # A fragment mentions nodes that it does not define.
-        used = {name for run in module.runs for name in run.uses if name[0] == "!"}
-        self._free = (
-            n for number in count(module.symbols.free_node_number()) if (n := f"!{number}") not in used
-        )
-        self.added: list[str] = []
 
-    def named(self, kind: str, *elements: int | str) -> str:
-        written = (f"i32 {_signed(e)}" if isinstance(e, int) else e for e in (NODE_IDS[kind], *elements))
-        text = "!{" + ", ".join(written) + "}"
-        if not (name := self._names.get(text)):
-            name = self._names[text] = next(self._free)
-            self.added.append(f"\n{name} = {text}")
-        return name
+def _is_annotated(module: Module) -> bool:
+    """Raises `AlreadyAnnotated` where only some of it is."""
+    recorded = pix_numbering(module)
+    if not recorded.is_recorded:
+        return False
+    numbered = {instruction for instruction, _ in recorded.entries()}
+    for instruction, _ in PixNumbering(module, read_annotations=False).entries():
+        if instruction not in numbered:
+            line = module.document.line_of(instruction) + 1
+            raise AlreadyAnnotated(f"it has PIX annotations already, though not on line {line}")
+    return True
+
+
+def _edits(
+    write: Callable[[Module], Iterable[TextEdit]], chosen: list[bool], source: Source
+) -> list[TextEdit]:
+    modules = (module for module, is_chosen in zip(source.modules, chosen, strict=True) if is_chosen)
+    try:
+        return [edit for module in modules for edit in write(module)]
+    except Unknowable as error:
+        raise CannotAnnotate(str(error)) from error
+
+
+def _debugger_code(module: Module) -> Iterable[TextEdit]:
+    additions = Computed(module.functions, module.symbols, module.types).additions
+    return debugger_edits(module, additions) if additions else ()
+
+
+def _lane_stores(module: Module) -> Iterable[TextEdit]:
+    return located(module.document, split_stores(module))
+
+
+def _node(nodes: Nodes, kind: str, *elements: int | str) -> str:
+    written = (f"i32 {_signed(e)}" if isinstance(e, int) else e for e in (NODE_IDS[kind], *elements))
+    return nodes.named("!{" + ", ".join(written) + "}")
 
 
 def _signed(word: int) -> int:
     return (word + (1 << 31)) % (1 << 32) - (1 << 31)
 
 
-def _attachments(entry: PixEntry, nodes: _Nodes) -> Iterator[str]:
+def _attachments(entry: PixEntry, nodes: Nodes) -> Iterator[str]:
     if entry.register is not None:
-        yield f", {REGISTER} {nodes.named(REGISTER, entry.register)}"
+        yield f", {REGISTER} {_node(nodes, REGISTER, entry.register)}"
     if entry.alloca:
-        yield f", {ALLOCA} {nodes.named(ALLOCA, *entry.alloca)}"
+        yield f", {ALLOCA} {_node(nodes, ALLOCA, *entry.alloca)}"
     if entry.instruction is not None:
-        yield f", {INSTRUCTION} {nodes.named(INSTRUCTION, entry.instruction)}"
+        yield f", {INSTRUCTION} {_node(nodes, INSTRUCTION, entry.instruction)}"
     if write := entry.write:
         index_kind = INSTRUCTION_INDEX if write.is_dynamic else CONSTANT_INDEX
-        alloca = nodes.named(ALLOCA, *write.registers)
-        yield f", {WRITE} {nodes.named(WRITE, alloca, index_kind, write.offset)}"
+        alloca = _node(nodes, ALLOCA, *write.registers)
+        yield f", {WRITE} {_node(nodes, WRITE, alloca, index_kind, write.offset)}"
 
 
 def _removals(instruction: Instruction) -> Iterator[Edit]:
@@ -127,12 +133,12 @@ def _removals(instruction: Instruction) -> Iterator[Edit]:
             yield Edit(Span(instruction, tokens[start - 1].start, tokens[following - 2].end), "")
 
 
-def _annotations(module: Module) -> Iterator[Edit]:
-    nodes, entries = _Nodes(module), dict(PixNumbering(module, read_annotations=False).entries())
+def _annotations(module: Module) -> Iterable[TextEdit]:
+    nodes, entries = Nodes(module), dict(PixNumbering(module, read_annotations=False).entries())
+    edits: list[Edit] = []
     for instruction in (each for function in module.functions for each in function.instructions):
-        yield from _removals(instruction)
+        edits += _removals(instruction)
         if entry := entries.get(instruction):
             end = code_end(instruction.text)
-            yield Edit(Span(instruction, end, end), "".join(_attachments(entry, nodes)))
-    if nodes.added:
-        yield insert_after(module.runs[-1].statements[-1], "".join(nodes.added))
+            edits.append(Edit(Span(instruction, end, end), "".join(_attachments(entry, nodes))))
+    return located(module.document, [*edits, *nodes.edits()])

@@ -18,7 +18,7 @@ from shaderlens.model.memo import memoized
 from shaderlens.model.runs import Run
 from shaderlens.model.symbols import Symbols
 from shaderlens.model.type_table import TypeTable
-from shaderlens.model.views import DxilCall, Phi, Select, Store, view
+from shaderlens.model.views import Alloca, DxilCall, Phi, Select, Store, view
 from shaderlens.passes.pix.copies import Copy, Element, copy_for
 from shaderlens.passes.pix.entry import Counts
 from shaderlens.passes.pix.slots import Slots, Unknowable, slots_of
@@ -123,6 +123,12 @@ def _ray_queries(function: Function) -> frozenset[str]:
     return frozenset(filter(None, reached))
 
 
+def _has_been_rewritten(function: Function) -> bool:
+    """Only the pass writes allocas with a count of 0. The stores that it has copied are still there."""
+    first = Alloca.of(function.instructions[0])
+    return first is not None and first.count is not None and first.count.integer == 0
+
+
 class Additions:
     """Of one function. It holds the runs and not the function, which holds it."""
 
@@ -149,11 +155,13 @@ class Additions:
 
     def _copies_of_statics(self, function: Function, symbols: Symbols) -> Iterator[tuple[Instruction, Copy]]:
         stores = [each for part in self._parts for each in part.static_stores]
+        if stores and _has_been_rewritten(function):
+            return
         parts = reversed(self._parts) if stores else ()
         mirrors = {name: mirror for part in parts for name, mirror in part.mirrors.items()}
         for store, static, offset in stores:
             if static.name not in mirrors and function.name in subprograms(symbols):
-                mirrors[static.name] = replace(static, node="", name=MIRROR_PREFIX + static.name)
+                mirrors[static.name] = replace(static, name=MIRROR_PREFIX + static.name)
             if (mirror := mirrors.get(static.name)) and (slots := slots_of(mirror, symbols)):
                 self._slots[mirror] = slots
                 value = store.operands[Store.value.index]

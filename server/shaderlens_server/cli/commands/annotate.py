@@ -1,19 +1,20 @@
 """Write PIX's registers and instruction numbers into the text, as metadata.
 
-Vector stores to allocas are split into lanes, as DXC's pass splits them. Annotations that the
-text already has are replaced. The result keeps the input's encoding and line ends.
+It adds the code that PIX's passes add: in a debug build, allocas and stores for the source variables,
+and a store for each lane of a vector. The result keeps the input's encoding and line ends.
 """
 
-import re
 from argparse import ArgumentParser, Namespace
 
+from shaderlens.binary.magic import is_compiled
 from shaderlens.model.source import Source
-from shaderlens.passes.pix.annotate import CannotAnnotate, annotated
+from shaderlens.passes.pix.annotate import AlreadyAnnotated, CannotAnnotate, annotation_steps
 from shaderlens.syntax.foreign import recognise
 from shaderlens_server.cli.console import CLEAN, CommandError
-from shaderlens_server.cli.files import NotLlvmText, read_bytes
-from shaderlens_server.cli.output import write_output
-from shaderlens_server.encoding import decode, encoding_of
+from shaderlens_server.cli.files import loaded_from, read_bytes
+from shaderlens_server.cli.output import require_other_file, write_output
+from shaderlens_server.cli.rewriting import Rewriter
+from shaderlens_server.encoding import decode
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -23,19 +24,36 @@ def configure(parser: ArgumentParser) -> None:
         "-o", "--output", default="-", metavar="OUT", help="write here (default: standard output)"
     )
     where.add_argument("-i", "--in-place", action="store_true", help="replace FILE")
+    parser.add_argument(
+        "--replace", action="store_true", help="replace annotations that the text already has"
+    )
 
 
 def run(arguments: Namespace) -> int:
     name, data = arguments.file, read_bytes(arguments.file)
-    if foreign := recognise(decode(data)):
-        raise NotLlvmText(name, foreign)
-    encoding = encoding_of(data)
+    output = name if arguments.in_place else arguments.output
+    if is_compiled(data) or recognise(decode(data)):
+        data = loaded_from(name, data).document.text.encode()
+        require_other_file(output, name)
     try:
-        text = data.decode(encoding, "surrogateescape")  # Keeps a Latin-1 comment's bytes.
-        line_end = re.search(r"\r\n?|\n", text + "\n")
-        result = annotated(Source.parse(text)).replace("\n", line_end[0] if line_end else "\n")
-        written = result.encode(encoding, "surrogateescape")
+        written = _annotated(data, arguments.replace)
+    except AlreadyAnnotated as error:
+        raise CommandError(f"{name}: {error}. --replace numbers it afresh") from error
     except (CannotAnnotate, UnicodeError) as error:
         raise CommandError(f"{name}: {error}") from error
-    write_output(name if arguments.in_place else arguments.output, written)
+    if written != data or output != name or name == "-":
+        write_output(output, written)
     return CLEAN
+
+
+def _annotated(data: bytes, replace: bool) -> bytes:
+    rewriter = Rewriter(data)
+    source = Source.parse(rewriter.text)
+    steps = annotation_steps(source, replace)
+    for step in steps:
+        if edits := step(source):
+            data = rewriter.edited(edits)
+            if step is not steps[-1]:
+                rewriter = Rewriter(data)
+                source = Source.parse(rewriter.text)
+    return data
