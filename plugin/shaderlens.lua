@@ -20,17 +20,27 @@ end
 
 vim.filetype.add({ extension = { ll = llvm_unless_lex, d3dasm = "llvm" } })
 
+local group = vim.api.nvim_create_augroup("shaderlens", {})
+
 -- Turned on in `on_attach`, Neovim 0.12 would ask for lenses twice and lose those that it resolves in between.
 if vim.lsp.codelens.enable then
   vim.api.nvim_create_autocmd("FileType", {
-    group = vim.api.nvim_create_augroup("shaderlens", {}),
+    group = group,
     pattern = "llvm",
     callback = function(event)
       vim.lsp.codelens.enable(true, { bufnr = event.buf })
     end,
   })
 end
-vim.lsp.enable("shaderlens")
+require("shaderlens.config").set_up()
+
+vim.api.nvim_create_autocmd("BufReadCmd", {
+  group = group,
+  pattern = "shaderlens:/*",
+  callback = function(event)
+    require("shaderlens.live").fill(event.buf, vim.api.nvim_buf_get_name(event.buf))
+  end,
+})
 
 vim.api.nvim_create_user_command("Shaderlens", function(call)
   require("shaderlens.commands").run(call.args)

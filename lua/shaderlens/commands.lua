@@ -1,27 +1,11 @@
 -- `:Shaderlens NAME [ARGUMENT]`, and the click on a lens.
 
+local live = require("shaderlens.live")
+local server = require("shaderlens.server")
+
+local complain, execute = server.complain, server.execute
+
 local M = {}
-
-local function complain(message)
-  vim.notify("shaderlens: " .. message, vim.log.levels.ERROR)
-end
-
-local function client()
-  return vim.lsp.get_clients({ name = "shaderlens", bufnr = 0 })[1]
-end
-
-local function request(method, params, on_result)
-  client():request(method, params, function(failure, result)
-    if failure then
-      return complain(failure.message)
-    end
-    on_result(result)
-  end)
-end
-
-local function execute(name, arguments, on_result)
-  request("workspace/executeCommand", { command = "shaderlens." .. name, arguments = arguments }, on_result)
-end
 
 local function cursor()
   return vim.uri_from_bufnr(0), vim.fn.line(".") - 1
@@ -48,13 +32,8 @@ local function pick(places, when_empty)
   end
 end
 
-local function show_beside(text, filetype)
-  local buffer = vim.api.nvim_create_buf(false, true)
-  vim.api.nvim_buf_set_lines(buffer, 0, -1, false, vim.split(text, "\n", { trimempty = true }))
-  vim.bo[buffer].modifiable = false
-  vim.bo[buffer].bufhidden = "wipe"
-  vim.bo[buffer].filetype = filetype or "text"
-  vim.api.nvim_open_win(buffer, false, { split = "right" })
+local function show(result)
+  live.show(result.uri)
 end
 
 function M.pick_target(uri, kind, line)
@@ -73,7 +52,8 @@ end
 
 function commands.pix(name)
   local uri = cursor()
-  request("workspace/symbol", { query = name }, function(symbols)
+  name = name:lower()
+  server.request("workspace/symbol", { query = name }, function(symbols)
     local places = {}
     for _, symbol in ipairs(symbols or {}) do
       if symbol.location.uri == uri and vim.startswith(symbol.name, name .. ":") then
@@ -87,23 +67,19 @@ end
 function commands.explain(message)
   local text = message ~= "" and message or vim.fn.getreg(vim.fn.has("clipboard") == 1 and "+" or '"')
   execute("explain", { text, vim.uri_from_bufnr(0) }, function(result)
-    show_beside(result.text, "markdown")
+    show(result)
     pick(result.places)
   end)
 end
 
 function commands.spirv()
-  execute("spirv", { cursor() }, function(result)
-    show_beside(result.text, "spvasm")
-  end)
+  execute("spirv", { cursor() }, show)
 end
 
 function commands.cfg(format)
   local uri, line = cursor()
   format = format ~= "" and format or "mermaid"
-  execute("cfg", { uri, line, format }, function(result)
-    show_beside(result.text, format)
-  end)
+  execute("cfg", { uri, line, format }, show)
 end
 
 function commands.link(file)
@@ -111,16 +87,34 @@ function commands.link(file)
   if vim.fn.filereadable(path) == 0 then
     return complain("link needs the file of the stage before or after this one.")
   end
-  local other = vim.fn.bufadd(path)
-  vim.fn.bufload(other)
-  vim.lsp.buf_attach_client(other, client().id)
-  execute("link", { vim.uri_from_bufnr(0), vim.uri_from_bufnr(other) }, function(result)
-    show_beside(result.text)
-  end)
+  execute("link", { vim.uri_from_bufnr(0), vim.uri_from_fname(vim.fn.fnamemodify(path, ":p")) }, show)
+end
+
+function commands.unlink()
+  execute("unlink", { vim.uri_from_bufnr(0) })
+end
+
+--- For IR in a file of another type, such as a header from `dxc -Fh`.
+function commands.attach()
+  vim.bo.filetype = "llvm"
 end
 
 function commands.hints()
   vim.lsp.inlay_hint.enable(not vim.lsp.inlay_hint.is_enabled({ bufnr = 0 }), { bufnr = 0 })
+end
+
+--- The commands that need no shader in the current buffer.
+local unattached = { attach = true }
+
+--- From a report, goes back to the shader beside it.
+local function enter_shader()
+  local windows = vim.b.shaderlens_uri and vim.api.nvim_tabpage_list_wins(0) or {}
+  for _, window in ipairs({ vim.api.nvim_get_current_win(), unpack(windows) }) do
+    if server.is_attached(vim.api.nvim_win_get_buf(window)) then
+      vim.api.nvim_set_current_win(window)
+      return true
+    end
+  end
 end
 
 local names = vim.tbl_keys(commands)
@@ -130,8 +124,8 @@ function M.run(call)
   local name, argument = call:match("^(%S+)%s*(.-)%s*$")
   if not commands[name] then
     complain(("'%s' is not one of %s."):format(name, table.concat(names, ", ")))
-  elseif not client() then
-    complain("the server is not running for this buffer. See :checkhealth vim.lsp.")
+  elseif not unattached[name] and not enter_shader() then
+    complain("the server is not running for this buffer. Try :Shaderlens attach, or :checkhealth vim.lsp.")
   else
     commands[name](argument)
   end

@@ -12,7 +12,8 @@ from playwright.sync_api import Error
 from tests.support import example
 
 ROOT = Path(__file__).parents[2]
-PATH_WITH_SERVER = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+SCRIPTS = sysconfig.get_path("scripts")
+PATH_WITH_SERVER = os.pathsep.join([SCRIPTS, os.environ["PATH"]])
 PATIENCE_SECONDS = int(os.environ.get("SHADERLENS_PATIENCE", 90))
 
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.editors.neovim import AS_PLUGIN, neovim
-from tests.editors.programs import ROOT
+from tests.editors.programs import ROOT, SCRIPTS
 from tests.support import example
 
 SETTINGS, SNIPPET = re.findall(r"```lua\n(.*?)```", (ROOT / "docs" / "editors.md").read_text("utf-8"), re.S)
@@ -51,7 +51,9 @@ def test_a_buffer_without_a_name_works(nvim):
 
 @pytest.mark.parametrize("set_up", [AS_PLUGIN, SNIPPET], ids=["plugin", "snippet"])
 def test_the_documented_set_ups_and_settings_work(workspace, tmp_path_factory, set_up):
-    with neovim(tmp_path_factory.mktemp("nvim"), workspace, set_up + SETTINGS) as nvim:
+    with neovim(
+        tmp_path_factory.mktemp("nvim"), workspace, set_up.replace("/path/to/bin", SCRIPTS) + SETTINGS
+    ) as nvim:
         nvim.open("transform.ll")
         nvim.expect("#13")
         nvim.run("lua if not vim.lsp.codelens.enable then vim.lsp.codelens.refresh() end")
@@ -89,6 +91,49 @@ def test_commands_that_show_a_report(nvim):
         nvim.find("ret ")
         nvim.run(f"Shaderlens {command}")
         nvim.expect(text, "other_window()")
-        nvim.run("only")
+        assert nvim.value("#vim.api.nvim_list_wins()") == 2
     nvim.run("Shaderlens flags")
-    nvim.expect_message("'flags' is not one of causes, cfg")
+    nvim.expect_message("'flags' is not one of attach, causes")
+
+
+def test_diagnostics_and_reports_follow_their_inputs(nvim, workspace):
+    codes = "vim.inspect(vim.diagnostic.get())"
+    nvim.open("blur.ll")
+    nvim.expect("0x0008")
+    (workspace / "shaderlens.toml").write_text('[check]\nforbid = ["WaveOps"]')
+    nvim.expect("ForbiddenFlag", codes)
+    nvim.run("Shaderlens cfg")
+    nvim.expect("report", "other_window()")
+    nvim.run("%s/report/announce/g | write")
+    nvim.expect("announce", "other_window()")
+
+    (workspace / "other.ll").write_text(example("lighting.ll").replace('!"NORMAL"', '!"TANGENT"'))
+    nvim.open("transform.ll")
+    nvim.run("Shaderlens link other.ll")
+    nvim.expect("do not link", "other_window()")
+    nvim.expect("TANGENT", "vim.inspect(vim.diagnostic.get(vim.fn.bufadd('other.ll')))")
+    nvim.run('%s/!"NORMAL"/!"TANGENT"/')
+    nvim.expect("pixel shader main link", "other_window()")
+    nvim.type("u")
+    nvim.expect("TANGENT", "vim.inspect(vim.diagnostic.get(0))")
+    nvim.type("<C-w>w")
+    nvim.run("Shaderlens unlink")
+    nvim.expect("TANGENT", codes, present=False)
+
+
+def test_a_command_attaches_to_a_header(nvim, workspace):
+    header = f"#if 0\n{example('blur.ll')}#endif\n\nconst unsigned char g_main[] = {{\n  0x44, 0x58\n}};\n"
+    (workspace / "blur.h").write_text(header)
+    nvim.run("edit blur.h")
+    nvim.run("Shaderlens attach")
+    nvim.find("@main")
+    nvim.expect("0x00080000")
+
+
+def test_a_program_in_the_current_folder_is_never_run(workspace, tmp_path_factory):
+    (workspace / "shaderlens").write_text(f"#!/bin/sh\ntouch '{workspace}/ran'\n")
+    (workspace / "shaderlens").chmod(0o755)
+    as_on_windows = 'vim.env.PATH = ".:" .. vim.env.PATH\n'
+    with neovim(tmp_path_factory.mktemp("nvim"), workspace, as_on_windows + AS_PLUGIN) as nvim:
+        nvim.open("blur.ll")
+    assert not (workspace / "ran").exists()

@@ -59,13 +59,23 @@ def test_an_old_python_gets_advice(start_vscode, tmp_path):
     expect(code.notification("needs Python 3.11 or later, but python3 is 3.9.2")).to_be_visible()
 
 
-@pytest.mark.parametrize("trusted", [False, True])
-def test_only_a_trusted_workspace_chooses_the_program(start_vscode, workspace, trusted):
+@pytest.mark.parametrize(
+    ("trusted", "settings"),
+    [
+        (True, {"shaderlens.server.path": "./server"}),
+        (False, {"shaderlens.server.path": "./server"}),
+        (False, {"shaderlens.server": {"path": "FOLDER/server", "python": "FOLDER/server"}}),
+        (False, {"shaderlens": {"server": {"path": "FOLDER/server"}}}),
+    ],
+)
+def test_only_a_trusted_workspace_chooses_the_program(start_vscode, workspace, trusted, settings):
     script(
         workspace / "server", f"touch '{workspace}/ran'; exec '{sys.executable}' -m shaderlens_server \"$@\""
     )
     (workspace / ".vscode").mkdir()
-    (workspace / ".vscode" / "settings.json").write_text('{"shaderlens.server.path": "./server"}')
+    (workspace / ".vscode" / "settings.json").write_text(
+        json.dumps(settings).replace("FOLDER", str(workspace))
+    )
     code = start_vscode({"security.workspace.trust.startupPrompt": "never"}, trusted=trusted)
     code.open("blur.ll")
     expect(code.status).to_have_text(STATUS)

@@ -5,8 +5,9 @@ import os
 import re
 import signal
 import subprocess
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
+import psutil
 from playwright.sync_api import expect
 
 from tests.editors.programs import PATIENCE_SECONDS, ROOT, find, retry
@@ -44,7 +45,7 @@ def write_settings(home, settings):
 
 
 @contextmanager
-def code_server(home, path, extensions, options):
+def code_server(home, path, extensions, trusted):
     """Installs the .vsix into a fresh profile under `home`, serves on loopback, and gives the address."""
     assert VSIX.exists(), "Run `npm run package` in vscode-client first."
     program, log = find("code-server"), home / "code-server.log"
@@ -68,11 +69,13 @@ def code_server(home, path, extensions, options):
         "--disable-telemetry",
         "--disable-update-check",
     ]
-    command += ["--disable-proxy", "--session-socket", home / "socket", *options]
+    command += ["--disable-proxy", "--session-socket", home / "socket"]
+    command += ["--disable-workspace-trust"] if trusted else []
     with log.open("w") as output:
         process = subprocess.Popen(
             command, env=environment, stdout=output, stderr=output, start_new_session=True
         )
+    (home / "pid").write_text(str(process.pid))
 
     def address():
         found = re.search(r"listening on (http://127\.0\.0\.1:\d+)/", log.read_text())
@@ -86,6 +89,14 @@ def code_server(home, path, extensions, options):
         process.wait()
 
 
+def end_windows(home):
+    """code-server keeps a closed window's processes for hours, in case it comes back."""
+    for process in psutil.Process(int((home / "pid").read_text())).children(recursive=True):
+        with suppress(psutil.Error):
+            if {"--type=extensionHost", "--type=fileWatcher"} & set(process.cmdline()):
+                process.kill()
+
+
 class Workbench:
     def __init__(self, page, home, pictures):
         self.page, self.home, self.pictures = page, home, pictures
@@ -93,7 +104,10 @@ class Workbench:
         self.beside = page.locator(".editor-group-container").nth(1)
         self.picker = page.locator(".quick-input-widget")
         self.status = page.locator('[id="shaderlens.shaderlens.status"]')
-        self.webview = page.frame_locator("iframe.webview").frame_locator("#active-frame")
+        self.columns = page.locator(".editor-group-container")
+        self.problems = page.locator('[id="status.problems"]')
+        self.suggestions = page.locator(".suggest-widget.visible .monaco-list-row")
+        self.webview = page.frame_locator("iframe.webview:visible").frame_locator("#active-frame")
 
     def press(self, *keys):
         for key in keys:
@@ -134,6 +148,14 @@ class Workbench:
     def open(self, name):
         self._quick_open(name, name)
         expect(self.editor.locator(f'.monaco-editor[data-uri$="/{name}"] .view-line').first).to_be_visible()
+
+    def reload(self):
+        with self.page.expect_navigation():
+            self.run("Developer: Reload Window")
+
+    def expect_errors(self, count):
+        """In all files together."""
+        expect(self.problems).to_have_text(re.compile(rf"^\s*{count}\s"))
 
     def go_to(self, line, column=1):
         """Both count from 1."""

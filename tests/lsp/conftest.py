@@ -27,3 +27,12 @@ async def initialized_client(lsp_client: LanguageClient):
 @pytest.fixture
 def editor(initialized_client):
     return Editor(initialized_client)
+
+
+@pytest.fixture
+def no_waits(monkeypatch):
+    """For a server in the test's own process."""
+    monkeypatch.setattr("shaderlens_server.lsp.inputs._POLL_SECONDS", 0.005)
+    monkeypatch.setattr("shaderlens_server.lsp.publisher._LLVM_SETTLE_SECONDS", 0)
+    monkeypatch.setattr("shaderlens_server.lsp.publisher.llvm_diagnostics", lambda *_: [])
+    monkeypatch.setattr("shaderlens_server.lsp.live_documents._SETTLE_SECONDS", 0.01)

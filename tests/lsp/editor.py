@@ -8,6 +8,11 @@ from lsprotocol import types
 CAPABILITIES = types.ClientCapabilities(
     text_document=types.TextDocumentClientCapabilities(
         hover=types.HoverClientCapabilities(content_format=[types.MarkupKind.Markdown]),
+        code_action=types.CodeActionClientCapabilities(
+            code_action_literal_support=types.ClientCodeActionLiteralOptions(
+                types.ClientCodeActionKindOptions([])
+            )
+        ),
         publish_diagnostics=types.PublishDiagnosticsClientCapabilities(related_information=True),
     ),
     window=types.WindowClientCapabilities(show_document=types.ShowDocumentClientCapabilities(support=True)),

@@ -1,7 +1,6 @@
 """Lenses, hovers, hints and diagnostics follow edits, through the real server."""
 
 import pytest
-import pytest_lsp
 from lsprotocol import types
 
 from tests.lsp.editor import Editor
@@ -103,16 +102,3 @@ async def test_a_client_may_pull_diagnostics(client):
     report = await client.text_document_diagnostic_async(types.DocumentDiagnosticParams(editor.document))
     assert "MetaFlagsUsage" in [found.code for found in report.items]
     assert not client.diagnostics
-
-
-async def test_a_long_open_shows_progress(client):
-    await client.initialize_session(
-        types.InitializeParams(capabilities=pytest_lsp.client_capabilities("neovim"))
-    )
-    editor = Editor(client)
-    editor.open(example("blur.ll") + "; padding\n" * 120_000)
-    await editor.hover("@main")
-    assert [report.kind for reports in client.progress_reports.values() for report in reports] == [
-        "begin",
-        "end",
-    ]

@@ -34,7 +34,7 @@ async def test_a_large_function_gets_its_variables_after_a_pause(editor):
     assert "`f_1`" in shown
 
 
-async def test_link_marks_both_files_until_either_changes(editor):
+async def test_link_marks_both_files_until_it_is_ended(editor):
     vertex, pixel = editor, Editor(editor.client, "file:///shaders/pixel.ll")
     vertex.open(stage("vs", outputs=["COLOR0 F32 1.xy"]))
     pixel.open(stage("ps", ["COLOR0 F32 0.xy"]))
@@ -45,7 +45,7 @@ async def test_link_marks_both_files_until_either_changes(editor):
         found = (await own.diagnostics(is_marked))[-1]
         assert found.range == own.range_of('!"COLOR"')
         assert found.related_information[0].location.uri == other.uri
-    vertex.replace("float 1.0", "float 2.0")
+    await editor.command("shaderlens.unlink", vertex.uri)
     for side in (vertex, pixel):
         await side.diagnostics(lambda found: not is_marked(found))
     with pytest.raises(JsonRpcException, match="not adjacent"):

@@ -1,6 +1,8 @@
 import * as vscode from "vscode";
 import { registerCommands } from "./commands";
+import { lastShader } from "./follow";
 import { isShaderIr, LANGUAGES, looksLikeIr } from "./language";
+import { registerLiveDocuments } from "./live";
 import { Connection } from "./server/connection";
 import { showStatus } from "./status";
 
@@ -21,8 +23,10 @@ export function activate(context: vscode.ExtensionContext): void {
     if (isShaderIr(document)) void server.ready();
   };
   context.subscriptions.push(
+    registerLiveDocuments(server),
     registerCommands(context, server),
     showStatus(server),
+    vscode.window.onDidChangeActiveTextEditor(lastShader),
     vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => recognisePaste(document, contentChanges)),
     vscode.workspace.onDidOpenTextDocument(startFor),
   );

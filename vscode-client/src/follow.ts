@@ -11,6 +11,16 @@ export function activeShader(): vscode.TextEditor | undefined {
   return editor && isShaderIr(editor.document) ? editor : undefined;
 }
 
+let last: vscode.TextEditor | undefined;
+
+/** The active shader; or, while a report or the overview has the focus, the one that the user came from. */
+export function lastShader(): vscode.TextEditor | undefined {
+  const visible = vscode.window.visibleTextEditors.filter(({ document }) => isShaderIr(document));
+  const earlier = visible.find((editor) => editor === last) ?? visible[0] ?? last;
+  last = activeShader() ?? (earlier?.document.isClosed ? undefined : earlier);
+  return last;
+}
+
 /** The URI and the line, as most of the server's commands take them. */
 export function cursorOf(editor: vscode.TextEditor): [uri: string, line: number] {
   return [editor.document.uri.toString(), editor.selection.active.line];

@@ -48,13 +48,20 @@ export interface Overview {
   graph: FlowGraph | null;
 }
 
+/** A command's answer that names a live document. */
+export interface Live {
+  uri: string;
+}
+
 /** The server's commands, without the prefix `shaderlens.`. */
 export interface Commands {
   targets(uri: string, kind: string, line: number): Place[];
   causes(uri: string, line: number): Place[];
-  explain(text: string, uri: string | null): { text: string; places: Place[] };
-  spirv(uri: string, line: number): { text: string };
-  link(uri: string, otherUri: string): { text: string };
+  explain(text: string, uri: string | null): Live & { places: Place[] };
+  spirv(uri: string, line: number): Live;
+  link(uri: string, otherUri: string): Live;
+  unlink(uri: string, otherUri: string): null;
+  hintSettings(uri: string | null): Record<string, boolean>;
   status(uri: string, line: number): Status | null;
   overview(uri: string, line: number): Overview | null;
 }

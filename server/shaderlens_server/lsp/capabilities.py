@@ -3,10 +3,24 @@
 from lsprotocol import types
 
 from shaderlens_server.lsp.server import Server
+from shaderlens_server.lsp.uris import LIVE_SCHEME
 
 COMMANDS = [
     f"shaderlens.{name}"
-    for name in ("causes", "cfg", "explain", "jump", "link", "overview", "spirv", "status", "targets")
+    for name in (
+        "applyAction",
+        "causes",
+        "cfg",
+        "explain",
+        "hintSettings",
+        "jump",
+        "link",
+        "overview",
+        "spirv",
+        "status",
+        "targets",
+        "unlink",
+    )
 ]
 TOKEN_TYPES = ["variable", "parameter", "label", "function", "type", "macro", "decorator"]
 TOKEN_MODIFIERS = ["declaration", "static", "defaultLibrary"]
@@ -20,8 +34,14 @@ def client_pulls(server: Server) -> bool:
     )
 
 
+def client_takes_actions(server: Server) -> bool:
+    """Any other takes only commands in their place."""
+    return server.supports("text_document.code_action.code_action_literal_support") is not None
+
+
 def capabilities(server: Server) -> types.ServerCapabilities:
     action_kinds = [types.CodeActionKind.QuickFix, types.CodeActionKind.Source]
+    actions = types.CodeActionOptions(action_kinds, resolve_provider=True)
     legend = types.SemanticTokensLegend(TOKEN_TYPES, TOKEN_MODIFIERS)
     pull = types.DiagnosticOptions(inter_file_dependencies=False, workspace_diagnostics=False)
     prepares_rename = server.supports("text_document.rename.prepare_support")
@@ -29,7 +49,7 @@ def capabilities(server: Server) -> types.ServerCapabilities:
         position_encoding=server.workspace.position_encoding,
         text_document_sync=types.TextDocumentSyncOptions(True, types.TextDocumentSyncKind.Incremental),
         call_hierarchy_provider=True,
-        code_action_provider=types.CodeActionOptions(action_kinds, resolve_provider=True),
+        code_action_provider=actions if client_takes_actions(server) else True,
         code_lens_provider=types.CodeLensOptions(resolve_provider=True),
         completion_provider=types.CompletionOptions(trigger_characters=["%", "@", "!", "#"]),
         definition_provider=True,
@@ -45,5 +65,8 @@ def capabilities(server: Server) -> types.ServerCapabilities:
         rename_provider=types.RenameOptions(prepare_provider=True) if prepares_rename else True,
         semantic_tokens_provider=types.SemanticTokensOptions(legend, range=True),
         signature_help_provider=types.SignatureHelpOptions(trigger_characters=["(", ","]),
+        workspace=types.WorkspaceOptions(
+            text_document_content=types.TextDocumentContentOptions([LIVE_SCHEME])
+        ),
         workspace_symbol_provider=True,
     )

@@ -79,6 +79,10 @@ class Snapshot:
         """As commands give it to a client that offers a list to jump from."""
         return {"label": printable(label), "uri": self.uri, "range": self.lsp_range(where)}
 
-    def workspace_edit(self, edits: list[TextEdit]) -> types.WorkspaceEdit:
+    def workspace_edit(self, edits: list[TextEdit], versioned: bool) -> types.WorkspaceEdit:
+        """With a version, the client refuses it if the text has changed since."""
         changes = [types.TextEdit(self.lsp_range(edit.range), edit.text) for edit in edits]
+        if versioned:
+            document = types.OptionalVersionedTextDocumentIdentifier(self.uri, self.version)
+            return types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(document, changes)])
         return types.WorkspaceEdit(changes={self.uri: changes})

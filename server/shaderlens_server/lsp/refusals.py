@@ -4,6 +4,8 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
 from shaderlens.base.wording import printable
+from shaderlens.model.module import Module
+from shaderlens.model.source import Source
 
 
 def inert(message: str) -> str:
@@ -20,3 +22,10 @@ def line_number(argument: object) -> int:
     if not isinstance(argument, int) or argument < 0:
         raise JsonRpcInvalidParams("The line must be a whole number, counted from 0.")
     return argument
+
+
+def module_numbered(source: Source, argument: object) -> Module:
+    """A live document names a module by its number, which outlasts more edits than a line would."""
+    if not isinstance(argument, int) or not 0 <= argument < len(source.modules):
+        raise refusal("The file no longer has this module.")
+    return source.modules[argument]

@@ -1,12 +1,13 @@
 """The server's state: open documents, settings, and the threads that slow work runs on."""
 
 import asyncio
+import json
 import logging
 import os
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn, TypeVar, cast
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
@@ -14,12 +15,22 @@ from pygls.lsp.server import LanguageServer
 
 from shaderlens.base.cancel import cancelled_by
 from shaderlens.base.version import VERSION
+from shaderlens.syntax.edits import TextEdit
 from shaderlens_server.lsp.documents import Snapshot
 from shaderlens_server.lsp.protocol import Protocol
 from shaderlens_server.lsp.refusals import inert
+from shaderlens_server.lsp.uris import identity
 
 T = TypeVar("T")
 Handler = Callable[[Snapshot, Any], object]
+
+VIEWS_REFRESH = "$/shaderlens/refresh"
+"""Our own notification, for the extension's status bar and overview. Other clients ignore a `$/` one."""
+_REFRESHES = {
+    types.WORKSPACE_CODE_LENS_REFRESH: "workspace.code_lens.refresh_support",
+    types.WORKSPACE_INLAY_HINT_REFRESH: "workspace.inlay_hint.refresh_support",
+    types.WORKSPACE_DIAGNOSTIC_REFRESH: "workspace.diagnostics.refresh_support",
+}
 
 log = logging.getLogger("shaderlens")
 
@@ -34,13 +45,32 @@ class Server(LanguageServer):
         """What the client sent with `initialize`."""
         self._workers = ThreadPoolExecutor(4, "shaderlens")
         self._llvm_waiters = ThreadPoolExecutor(4, "shaderlens-llvm")
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._outdated: set[str] = set()
+
+    @property
+    def encoding(self) -> str:
+        """What the client counts columns in."""
+        chosen = self.workspace.position_encoding
+        return str(getattr(chosen, "value", chosen) or "utf-16")
+
+    @property
+    def is_trusted(self) -> bool:
+        """False in a workspace that the user has not trusted, where nothing may run by itself."""
+        options = self.greeting.initialization_options
+        return not (isinstance(options, Mapping) and options.get("server") == {"trusted": False})
 
     def supports(self, capability: str) -> Any:
         """A client capability by its path, such as `window.show_document.support`."""
-        found: Any = self.client_capabilities
+        found: Any = self.greeting.capabilities
         for name in capability.split("."):
             found = getattr(found, name, None)
         return found
+
+    def workspace_edit(self, snapshot: Snapshot, edits: list[TextEdit]) -> types.WorkspaceEdit:
+        return snapshot.workspace_edit(
+            edits, bool(self.supports("workspace.workspace_edit.document_changes"))
+        )
 
     def store(self, uri: str, snapshot: Snapshot | None) -> None:
         if snapshot:
@@ -49,6 +79,11 @@ class Server(LanguageServer):
             self.snapshots.pop(uri, None)
         for listener in self.on_change:
             listener(uri)
+
+    def opened(self, uri: str) -> Snapshot | None:
+        """The current version of an open document, however its URI is spelled."""
+        spellings = (found for other, found in self.snapshots.items() if identity(other) == identity(uri))
+        return self.snapshots.get(uri) or next(spellings, None)
 
     def readable(self, uri: object) -> Snapshot | None:
         """The current version of a document that is open and is LLVM text."""
@@ -74,6 +109,26 @@ class Server(LanguageServer):
             return await asyncio.get_running_loop().run_in_executor(threads, cancellable)
         finally:
             stop.set()
+
+    def keep(self, work: Coroutine[Any, Any, None]) -> None:
+        """Starts a task that nobody waits for. The event loop alone would not keep it alive."""
+        task = asyncio.ensure_future(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    def refresh(self, *methods: str) -> None:
+        """Has the client ask again, though its text is the same: for `methods`, or else for everything."""
+        if not self._outdated:
+            asyncio.get_running_loop().call_soon(self._send_refreshes)
+        self._outdated.update(methods or (*_REFRESHES, VIEWS_REFRESH))
+
+    def _send_refreshes(self) -> None:
+        while self._outdated:
+            method = self._outdated.pop()
+            if method == VIEWS_REFRESH:
+                self.protocol.notify(method, {})
+            elif self.supports(_REFRESHES[method]):
+                self.protocol.send_request(method)
 
     def request(self, method: str, *, slow: bool = False) -> Callable[[Handler], Handler]:
         """Registers `handler(snapshot, params)` for a request about one document.
@@ -113,7 +168,13 @@ class Server(LanguageServer):
     def tell(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
         self.window_show_message(types.ShowMessageParams(kind, inert(message)))
 
+    def shutdown(self) -> NoReturn:
+        """pygls calls this once it has stopped reading."""
+        leave(0 if cast(Protocol, self.protocol).is_shut_down else 1)
+
     def report_server_error(self, error: Exception, source: Any) -> None:
+        if isinstance(error, json.JSONDecodeError | UnicodeDecodeError):
+            cast(Protocol, self.protocol).refuse_unreadable()
         # pygls's default would pop up a message on every keystroke. A refusal is no fault to trace.
         is_refusal = (
             isinstance(error, JsonRpcException) and error.code == types.LSPErrorCodes.RequestFailed.value

@@ -14,7 +14,7 @@ from lsprotocol import types
 from shaderlens_server.lsp import features
 from shaderlens_server.lsp.capabilities import capabilities
 from shaderlens_server.lsp.protocol import Protocol
-from shaderlens_server.lsp.server import Server, leave
+from shaderlens_server.lsp.server import Server
 
 
 def build() -> Server:
@@ -44,5 +44,4 @@ def serve() -> None:
     # The default, 5 ms, would make a request wait that long for each of its turns beside a worker.
     sys.setswitchinterval(0.0005)
     server = build()
-    server.shutdown = lambda: leave(0 if server.protocol._shutdown else 1)  # type: ignore[method-assign]
     server.start_io(sys.stdin.buffer, output)

@@ -1,4 +1,6 @@
 import * as vscode from "vscode";
+import { lastShader } from "../follow";
+import type { Connection } from "../server/connection";
 import { SERVER_SETTINGS } from "../server/settings";
 
 /** Hides or shows all hints, for this language alone. */
@@ -8,12 +10,13 @@ export async function toggleHints({ document }: vscode.TextEditor): Promise<void
   await editor.update("inlayHints.enabled", shown ? "off" : "on", vscode.ConfigurationTarget.Global, true);
 }
 
-export async function chooseHints(): Promise<void> {
+export async function chooseHints(server: Connection): Promise<void> {
+  const inForce = await server.execute("hintSettings", [lastShader()?.document.uri.toString() ?? null]);
   const settings = vscode.workspace.getConfiguration("shaderlens");
   const items = SERVER_SETTINGS.filter(({ key }) => key.startsWith("hints.")).map(({ key, description }) => ({
     key,
     label: description.replaceAll("`", ""),
-    picked: settings.get(key, false),
+    picked: inForce[key] ?? false,
   }));
   const chosen = await vscode.window.showQuickPick(items, { canPickMany: true, title: "Hints" });
   if (!chosen) return;

@@ -1,32 +1,33 @@
 /** The commands of the palette. Their names differ from the server's, which the client registers too. */
 
 import * as vscode from "vscode";
-import { activeShader } from "../follow";
+import { lastShader } from "../follow";
 import { OverviewPanel } from "../overview/panel";
 import type { Connection } from "../server/connection";
 import { chooseHints, toggleHints } from "./hints";
-import { checkLinkage, explainMessage, goToPix, pickTarget, showFlagCauses, showSpirv } from "./questions";
-import { Reports } from "./reports";
+import { Linkages } from "./linkage";
+import { explainMessage, goToPix, pickTarget, showFlagCauses, showSpirv } from "./questions";
 
 function shader(): vscode.TextEditor {
-  const editor = activeShader();
+  const editor = lastShader();
   if (!editor) throw new Error("Open an LLVM IR file first.");
   return editor;
 }
 
 export function registerCommands(context: vscode.ExtensionContext, server: Connection): vscode.Disposable {
-  const reports = new Reports();
+  const linkages = new Linkages(server, context.workspaceState);
   const overview = new OverviewPanel(context.extensionUri, server);
   const commands: Record<string, (...args: never[]) => unknown> = {
     showOverview: () => overview.show(shader()),
     showFlagCauses: () => showFlagCauses(server, shader()),
     pickTarget: (uri: string, kind: string, line: number) => pickTarget(server, uri, kind, line),
     goToPix: () => goToPix(server, shader()),
-    explainMessage: () => explainMessage(server, reports),
-    showSpirv: () => showSpirv(server, reports, shader()),
-    checkLinkage: () => checkLinkage(server, reports, shader()),
+    explainMessage: () => explainMessage(server),
+    showSpirv: () => showSpirv(server, shader()),
+    checkLinkage: () => linkages.check(shader()),
+    endLinkage: () => linkages.end(),
     toggleHints: () => toggleHints(shader()),
-    chooseHints,
+    chooseHints: () => chooseHints(server),
     restart: () => server.restart(),
     showLog: () => server.log.show(),
     installServer: () => server.install(),
@@ -41,5 +42,5 @@ export function registerCommands(context: vscode.ExtensionContext, server: Conne
       }
     }),
   );
-  return vscode.Disposable.from(reports.register(), overview, ...registered);
+  return vscode.Disposable.from(linkages, overview.register(), ...registered);
 }

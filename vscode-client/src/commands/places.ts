@@ -1,14 +1,11 @@
 /** Takes the user to places that the server names. */
 
 import * as vscode from "vscode";
+import { columnOf } from "../columns";
 import type { Place } from "../protocol";
 
-/** In the column where the document already shows, so that a view beside it stays visible. */
 export async function reveal(uri: string, selection: vscode.Range): Promise<void> {
-  const holds = ({ input }: vscode.Tab) => input instanceof vscode.TabInputText && input.uri.toString() === uri;
-  const { all, activeTabGroup } = vscode.window.tabGroups;
-  const viewColumn = [activeTabGroup, ...all].find(({ tabs }) => tabs.some(holds))?.viewColumn;
-  await vscode.window.showTextDocument(vscode.Uri.parse(uri), { viewColumn, selection });
+  await vscode.window.showTextDocument(vscode.Uri.parse(uri), { viewColumn: columnOf(uri), selection });
 }
 
 /** Goes straight to a single place, and asks which of several. */

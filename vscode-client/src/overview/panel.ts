@@ -3,10 +3,13 @@
 import { randomUUID } from "node:crypto";
 import path from "node:path";
 import * as vscode from "vscode";
+import { columnBeside } from "../columns";
 import { reveal } from "../commands/places";
-import { activeShader, cursorOf, follow } from "../follow";
+import { cursorOf, follow, lastShader } from "../follow";
 import type { FromPage, ToPage } from "../protocol";
 import type { Connection } from "../server/connection";
+
+const VIEW_TYPE = "shaderlens.overview";
 
 function html(webview: vscode.Webview, folder: vscode.Uri): string {
   const address = (name: string) => webview.asWebviewUri(vscode.Uri.joinPath(folder, name)).toString();
@@ -25,32 +28,29 @@ function html(webview: vscode.Webview, folder: vscode.Uri): string {
 
 export class OverviewPanel {
   private panel?: vscode.WebviewPanel;
-  /** The shader that was active last: there is none while the panel has the focus. */
-  private editor?: vscode.TextEditor;
 
   constructor(
     private readonly extension: vscode.Uri,
     private readonly server: Connection,
   ) {}
 
+  /** Lets the panel come back after a reload. */
+  register(): vscode.Disposable {
+    return vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
+      deserializeWebviewPanel: (panel) => Promise.resolve(panel).then(() => this.adopt(panel)),
+    });
+  }
+
   show(editor: vscode.TextEditor): void {
-    this.editor = editor;
-    if (this.panel) this.panel.reveal(undefined, true);
-    else this.panel = this.create();
+    const where = { viewColumn: columnBeside(editor), preserveFocus: true };
+    if (this.panel) this.panel.reveal(this.panel.viewColumn, true);
+    else this.adopt(vscode.window.createWebviewPanel(VIEW_TYPE, "Shader Overview", where));
   }
 
-  dispose(): void {
-    this.panel?.dispose();
-  }
-
-  private create(): vscode.WebviewPanel {
+  private adopt(panel: vscode.WebviewPanel): void {
     const folder = vscode.Uri.joinPath(this.extension, "dist", "page");
-    const panel = vscode.window.createWebviewPanel(
-      "shaderlens.overview",
-      "Shader Overview",
-      { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
-      { enableScripts: true, enableForms: false, localResourceRoots: [folder] },
-    );
+    this.panel = panel;
+    panel.webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [folder] };
     let following: vscode.Disposable | undefined;
     panel.webview.onDidReceiveMessage(async (message: FromPage) => {
       if (message.kind === "reveal") {
@@ -66,14 +66,13 @@ export class OverviewPanel {
       this.panel = undefined;
     });
     panel.webview.html = html(panel.webview, folder);
-    return panel;
   }
 
   private async refresh(panel: vscode.WebviewPanel, token: vscode.CancellationToken): Promise<void> {
-    this.editor = activeShader() ?? this.editor;
-    if (!this.editor || !panel.visible) return;
-    const [uri, line] = cursorOf(this.editor);
-    const file = path.posix.basename(this.editor.document.uri.path);
+    const editor = lastShader();
+    if (!editor || !panel.visible) return;
+    const [uri, line] = cursorOf(editor);
+    const file = path.posix.basename(editor.document.uri.path);
     const overview = (await this.server.ready()) ? await this.server.execute("overview", [uri, line], token) : null;
     if (token.isCancellationRequested) return;
     await panel.webview.postMessage({ uri, file, line, overview } satisfies ToPage);

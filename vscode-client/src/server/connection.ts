@@ -8,6 +8,7 @@ import {
   type LanguageClientOptions,
   RevealOutputChannelOn,
   State,
+  TextDocumentContentRefreshRequest,
 } from "vscode-languageclient/node";
 import { LANGUAGES } from "../language";
 import type { Commands } from "../protocol";
@@ -16,13 +17,19 @@ import { currentPlaces } from "./places";
 import { findServer, WORKING_DIRECTORY } from "./programs";
 import { chosenSettings } from "./settings";
 
-const settings = () => chosenSettings(vscode.workspace.getConfiguration("shaderlens"));
+const settings = () => chosenSettings(vscode.workspace.getConfiguration("shaderlens"), vscode.workspace.isTrusted);
 
 export class Connection {
   readonly log = vscode.window.createOutputChannel("shaderlens", { log: true });
   private readonly changed = new vscode.EventEmitter<void>();
-  /** Fires when answers may differ for the same text: the server started, stopped or got new settings. */
+  private readonly startedOrStopped = new vscode.EventEmitter<boolean>();
+  private readonly documentChanged = new vscode.EventEmitter<string>();
+  /** Fires when answers may differ for the same text: the server started or stopped, or says so. */
   readonly onDidChange = this.changed.event;
+  /** Tells whether it now runs. */
+  readonly onDidStartOrStop = this.startedOrStopped.event;
+  /** Gives the URI of a live document that has a new text. */
+  readonly onDidChangeDocument = this.documentChanged.event;
   private client?: LanguageClient;
   /** Starts, stops and installs run one at a time. Undefined until the server is first needed. */
   private queue?: Promise<void>;
@@ -93,21 +100,36 @@ export class Connection {
     const [command, ...args] = found;
     this.log.info(`Starting ${found.join(" ")} serve`);
     const server = { command, args: [...args, "serve"], options: { cwd: WORKING_DIRECTORY } };
-    this.client = new LanguageClient("shaderlens", "shaderlens", server, this.clientOptions());
-    this.client.onDidChangeState(({ newState }) => {
-      if (newState !== State.Starting) this.changed.fire();
+    const client = (this.client = new LanguageClient("shaderlens", "shaderlens", server, this.clientOptions()));
+    client.onDidChangeState(({ newState }) => {
+      if (newState === State.Starting) return;
+      this.changed.fire();
+      this.startedOrStopped.fire(newState === State.Running);
     });
-    await this.client.start();
+    // A feature is set up again after a crash, and last, so its handler replaces the library's own.
+    client.registerFeature({
+      initialize: () => this.listenTo(client),
+      fillClientCapabilities: () => undefined,
+      getState: () => ({ kind: "static" }),
+      clear: () => undefined,
+    });
+    await client.start();
+  }
+
+  private listenTo(client: LanguageClient): void {
+    client.onRequest(TextDocumentContentRefreshRequest.type, ({ uri }) => this.documentChanged.fire(uri));
+    client.onNotification("$/shaderlens/refresh", () => this.changed.fire());
   }
 
   private clientOptions(): LanguageClientOptions {
     return {
       // No scheme is named, so that untitled buffers and versions from Git work too.
       documentSelector: LANGUAGES.map((language) => ({ language })),
-      initializationOptions: settings,
+      initializationOptions: () => ({ ...settings(), server: { trusted: vscode.workspace.isTrusted } }),
       outputChannel: this.log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
       middleware: {
+        workspace: { configuration: ({ items }) => items.map(settings) },
         // The server's own way to offer a lens's targets is a row of buttons; a quick pick holds more.
         executeCommand: (command, args, next): unknown =>
           command === "shaderlens.jump"
@@ -123,7 +145,6 @@ export class Connection {
     await this.client.sendNotification(DidChangeConfigurationNotification.type, {
       settings: { shaderlens: settings() },
     });
-    this.changed.fire();
   }
 
   private async offerInstall(): Promise<void> {

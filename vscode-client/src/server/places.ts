@@ -3,6 +3,7 @@
 import * as vscode from "vscode";
 import { version } from "../../package.json";
 import { expandPath, type Places } from "./programs";
+import { chosenValue } from "./settings";
 
 interface PythonExtension {
   environments: {
@@ -18,10 +19,11 @@ async function selectedPython(): Promise<string | undefined> {
   return (await environments.resolveEnvironment(environments.getActiveEnvironmentPath()))?.executable.uri?.fsPath;
 }
 
-/** VS Code leaves out an untrusted workspace's value, because package.json restricts these keys. */
 function programSetting(key: string): string {
-  const workspace = vscode.workspace.isTrusted ? vscode.workspace.workspaceFolders?.[0]?.uri.fsPath : undefined;
-  return expandPath(vscode.workspace.getConfiguration("shaderlens").get(key, ""), workspace);
+  const { isTrusted, workspaceFolders, getConfiguration } = vscode.workspace;
+  const value = chosenValue(getConfiguration("shaderlens"), key, isTrusted);
+  const workspace = isTrusted ? workspaceFolders?.[0]?.uri.fsPath : undefined;
+  return typeof value === "string" ? expandPath(value, workspace) : "";
 }
 
 export async function currentPlaces(context: vscode.ExtensionContext): Promise<Places> {

@@ -5,21 +5,10 @@ import re
 from lsprotocol import types
 
 from shaderlens.ide.navigation.completion.item import Blank, Completion
-from shaderlens.ide.navigation.kinds import Kind
 from shaderlens_server.lsp.documents import Json, Snapshot
+from shaderlens_server.lsp.kinds import ItemKinds, item_kinds
 from shaderlens_server.lsp.server import Server
 
-_KINDS = {
-    None: types.CompletionItemKind.Keyword,
-    Kind.FUNCTION: types.CompletionItemKind.Function,
-    Kind.BLOCK: types.CompletionItemKind.Reference,
-    Kind.VALUE: types.CompletionItemKind.Variable,
-    Kind.GLOBAL: types.CompletionItemKind.Variable,
-    Kind.CONSTANT: types.CompletionItemKind.Constant,
-    Kind.TYPE: types.CompletionItemKind.Struct,
-    Kind.ATTRIBUTES: types.CompletionItemKind.Property,
-    Kind.METADATA: types.CompletionItemKind.Value,
-}
 _SNIPPET_SYNTAX = re.compile(r"[\\$}]")
 
 
@@ -34,7 +23,9 @@ def _snippet(completion: Completion) -> str:
     return text
 
 
-def _item(snapshot: Snapshot, completion: Completion, where: Json, rank: int, takes_snippets: bool) -> Json:
+def _item(
+    kinds: ItemKinds, snapshot: Snapshot, completion: Completion, where: Json, rank: int, takes_snippets: bool
+) -> Json:
     is_snippet = takes_snippets and bool(completion.pieces)
     edits = [{"range": snapshot.json_range(span), "newText": text} for span, text in completion.other_edits]
     optional = {
@@ -45,7 +36,7 @@ def _item(snapshot: Snapshot, completion: Completion, where: Json, rank: int, ta
     }
     return {
         "label": completion.label,
-        "kind": _KINDS[completion.kind],
+        "kind": kinds[completion.kind],
         "sortText": f"{rank:05}",
         "textEdit": {"range": where, "newText": _snippet(completion) if is_snippet else completion.text},
         **{key: value for key, value in optional.items() if value},
@@ -53,6 +44,8 @@ def _item(snapshot: Snapshot, completion: Completion, where: Json, rank: int, ta
 
 
 def register(server: Server) -> None:
+    kinds = item_kinds(server)
+
     @server.request(types.TEXT_DOCUMENT_COMPLETION, slow=True)
     def answer(snapshot: Snapshot, params: types.CompletionParams) -> Json:
         from shaderlens.ide.navigation.completion.offers import complete  # Not needed to start.
@@ -60,5 +53,5 @@ def register(server: Server) -> None:
         found = complete(snapshot.cursor(params.position))
         where = snapshot.json_range(found.range)
         snippets = bool(server.supports("text_document.completion.completion_item.snippet_support"))
-        items = [_item(snapshot, item, where, rank, snippets) for rank, item in enumerate(found.items)]
+        items = [_item(kinds, snapshot, item, where, rank, snippets) for rank, item in enumerate(found.items)]
         return {"isIncomplete": found.is_partial, "items": items}

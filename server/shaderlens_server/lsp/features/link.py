@@ -1,17 +1,21 @@
-"""The command that links two open files and shows what it finds in both."""
+"""Links two files, and shows what it finds in both until the user ends it."""
 
+from functools import partial
 from typing import TYPE_CHECKING
-from urllib.parse import unquote
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcContentModified
+from pygls.exceptions import JsonRpcException
 
 from shaderlens.rules.diagnose import Diagnostic
 from shaderlens.rules.rule import Severity
+from shaderlens_server.lsp.diagnostics import Marks, lsp_diagnostic
 from shaderlens_server.lsp.documents import Json, Snapshot
-from shaderlens_server.lsp.publisher import lsp_diagnostic, publisher_of
+from shaderlens_server.lsp.inputs import Inputs
+from shaderlens_server.lsp.live_documents import live_documents_of
+from shaderlens_server.lsp.publisher import publisher_of
 from shaderlens_server.lsp.refusals import refusal
 from shaderlens_server.lsp.server import Server
+from shaderlens_server.lsp.uris import identity, live_uri, name_of, stem_of
 
 if TYPE_CHECKING:
     from shaderlens.ide.reports.linkage import Linkage
@@ -22,7 +26,7 @@ def _link(first: Snapshot, second: Snapshot) -> "Linkage":
     from shaderlens.ide.reports.linkage import File, link_files
     from shaderlens.passes.signatures.shaders import SignatureError
 
-    files = (File(unquote(snapshot.uri.rpartition("/")[2]), snapshot.source) for snapshot in (first, second))
+    files = (File(name_of(snapshot.uri), snapshot.source) for snapshot in (first, second))
     try:
         return link_files(next(files), next(files), either_order=True, settings=first.settings)
     except SignatureError as error:
@@ -44,26 +48,52 @@ def _diagnostics(linkage: "Linkage", own: Snapshot, other: Snapshot) -> list[typ
     return shown
 
 
+def _unchecked(reason: str) -> types.Diagnostic:
+    """Without it, a pair that can no longer be compared would look as if it linked."""
+    top, message = types.Position(0, 0), f"The linkage cannot be checked. {reason}"
+    warning = types.DiagnosticSeverity.Warning
+    return types.Diagnostic(types.Range(top, top), message, warning, "NotAnalysed", source="shaderlens")
+
+
+def _report(linkage: "Linkage") -> str:
+    return "\n".join(linkage.lines()) + "\n"
+
+
 def register(server: Server) -> None:
-    partners: dict[str, str] = {}
+    publisher = publisher_of(server)
+    pairs: set[frozenset[object]] = set()
 
-    def forget(uri: str) -> None:
-        """A finding is about both texts, so a change to either ends it."""
-        if partner := partners.pop(uri, None):
-            partners.pop(partner, None)
-            publisher_of(server).show_extra(partner, ())
+    async def linked(inputs: Inputs, uri: object, other_uri: object) -> tuple["Linkage", Snapshot, Snapshot]:
+        first, second = await inputs.shader(uri), await inputs.shader(other_uri)
+        return await server.in_background(lambda: _link(first, second)), first, second
 
-    server.on_change.append(forget)
+    async def marks(pair: tuple[str, str], inputs: Inputs) -> Marks:
+        try:
+            linkage, first, second = await linked(inputs, *pair)
+        except JsonRpcException as error:
+            return {uri: [_unchecked(error.message)] for uri in pair if server.opened(uri)}
+        return {
+            own.uri: _diagnostics(linkage, own, other) for own, other in ((first, second), (second, first))
+        }
+
+    @live_documents_of(server).kind("link")
+    async def report(inputs: Inputs, uri: object, other_uri: object) -> str:
+        return _report((await linked(inputs, uri, other_uri))[0])
 
     @server.on_command("shaderlens.link")
     async def link(uri: object, other_uri: object) -> Json:
-        first, second = server.require(uri), server.require(other_uri)
-        linkage = await server.in_background(lambda: _link(first, second))
-        if any(server.readable(snapshot.uri) is not snapshot for snapshot in (first, second)):
-            raise JsonRpcContentModified("A file changed while it was being linked.")
-        forget(first.uri)
-        forget(second.uri)
-        for own, other in ((first, second), (second, first)):
-            partners[own.uri] = other.uri
-            publisher_of(server).show_extra(own.uri, _diagnostics(linkage, own, other))
-        return {"text": "\n".join(linkage.lines()) + "\n", "errors": linkage.errors}
+        with Inputs(server) as inputs:
+            linkage, first, second = await linked(inputs, uri, other_uri)
+        pair = first.uri, second.uri
+        key = frozenset(map(identity, pair))
+        pairs.add(key)
+        publisher.follow(key, partial(marks, pair))
+        live = live_uri(f"Linkage of {stem_of(first.uri)} and {stem_of(second.uri)}.txt", "link", *pair)
+        return {"text": _report(linkage), "errors": linkage.errors, "uri": live}
+
+    @server.on_command("shaderlens.unlink")
+    async def unlink(uri: object, other_uri: object = None) -> None:
+        named = {identity(str(each)) for each in (uri, other_uri) if each is not None}
+        for key in [key for key in pairs if named <= key]:
+            pairs.remove(key)
+            publisher.end(key)

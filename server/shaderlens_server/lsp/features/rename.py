@@ -28,6 +28,6 @@ def register(server: Server) -> None:
 
         target = target_at(snapshot.cursor(params.position))
         try:
-            return snapshot.workspace_edit(rename(target, params.new_name)) if target else None
+            return server.workspace_edit(snapshot, rename(target, params.new_name)) if target else None
         except RenameError as reason:
             raise refusal(reason) from None

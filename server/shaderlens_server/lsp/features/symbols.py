@@ -5,51 +5,45 @@ from collections.abc import Callable, Iterable, Iterator
 from lsprotocol import types
 
 from shaderlens.ide.navigation.calls import Calls, function_at, incoming, outgoing
-from shaderlens.ide.navigation.kinds import Kind
 from shaderlens.ide.navigation.outline import Item, declared_item, outline
 from shaderlens.model.module import Module
 from shaderlens.syntax.statements import FunctionHeader, Span
 from shaderlens_server.lsp.documents import Json, Snapshot
+from shaderlens_server.lsp.kinds import SymbolKinds, symbol_kinds
 from shaderlens_server.lsp.server import Server
 
-_KINDS = {
-    Kind.MODULE: types.SymbolKind.Module,
-    Kind.FUNCTION: types.SymbolKind.Function,
-    Kind.BLOCK: types.SymbolKind.Key,
-    Kind.VALUE: types.SymbolKind.Variable,
-    Kind.GLOBAL: types.SymbolKind.Variable,
-    Kind.CONSTANT: types.SymbolKind.Constant,
-    Kind.TYPE: types.SymbolKind.Struct,
-    Kind.ATTRIBUTES: types.SymbolKind.Property,
-    Kind.METADATA: types.SymbolKind.Object,
-}
 
-
-def _symbol(snapshot: Snapshot, item: Item) -> Json:
+def _symbol(kinds: SymbolKinds, snapshot: Snapshot, item: Item) -> Json:
     return {
         "name": item.name,
-        "kind": _KINDS[item.kind],
+        "kind": kinds[item.kind],
         "detail": item.detail,
         "range": snapshot.json_range(item.range),
         "selectionRange": snapshot.json_range(item.selection),
-        **({"children": [_symbol(snapshot, child) for child in item.children]} if item.children else {}),
+        **(
+            {"children": [_symbol(kinds, snapshot, child) for child in item.children]}
+            if item.children
+            else {}
+        ),
     }
 
 
-def _flat(snapshot: Snapshot, items: Iterable[Item], container: str = "") -> Iterator[Json]:
+def _flat(
+    kinds: SymbolKinds, snapshot: Snapshot, items: Iterable[Item], container: str = ""
+) -> Iterator[Json]:
     for item in items:
         location = {"uri": snapshot.uri, "range": snapshot.json_range(item.range)}
-        yield {"name": item.name, "kind": _KINDS[item.kind], "location": location, "containerName": container}
-        yield from _flat(snapshot, item.children, item.name)
+        yield {"name": item.name, "kind": kinds[item.kind], "location": location, "containerName": container}
+        yield from _flat(kinds, snapshot, item.children, item.name)
 
 
-def _matches(snapshots: list[Snapshot], query: str) -> list[Json]:
+def _matches(kinds: SymbolKinds, snapshots: list[Snapshot], query: str) -> list[Json]:
     from shaderlens.ide.navigation.search import search  # Not needed to start.
 
     return [
         {
             "name": match.name,
-            "kind": _KINDS[match.kind],
+            "kind": kinds[match.kind],
             "location": {"uri": snapshot.uri, "range": snapshot.json_range(match.span)},
             "containerName": match.container,
         }
@@ -58,28 +52,35 @@ def _matches(snapshots: list[Snapshot], query: str) -> list[Json]:
     ]
 
 
-def _call_item(snapshot: Snapshot, module: Module, header: FunctionHeader) -> Json:
-    return {**_symbol(snapshot, declared_item(module, header)), "uri": snapshot.uri, "data": header.name}
+def _call_item(kinds: SymbolKinds, snapshot: Snapshot, module: Module, header: FunctionHeader) -> Json:
+    return {
+        **_symbol(kinds, snapshot, declared_item(module, header)),
+        "uri": snapshot.uri,
+        "data": header.name,
+    }
 
 
 def register(server: Server) -> None:
+    kinds = symbol_kinds(server, "text_document.document_symbol")
+    workspace_kinds = symbol_kinds(server, "workspace.symbol")
+
     @server.request(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, slow=True)
     def document_symbols(snapshot: Snapshot, params: types.DocumentSymbolParams) -> list[Json]:
         items = outline(snapshot.source)
         if server.supports("text_document.document_symbol.hierarchical_document_symbol_support"):
-            return [_symbol(snapshot, item) for item in items]
-        return list(_flat(snapshot, items))
+            return [_symbol(kinds, snapshot, item) for item in items]
+        return list(_flat(kinds, snapshot, items))
 
     @server.feature(types.WORKSPACE_SYMBOL)
     async def workspace_symbols(params: types.WorkspaceSymbolParams) -> list[Json]:
         snapshots = list(filter(None, map(server.readable, server.snapshots)))
-        return await server.in_background(lambda: _matches(snapshots, params.query))
+        return await server.in_background(lambda: _matches(workspace_kinds, snapshots, params.query))
 
     @server.request(types.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY)
     def prepare_calls(snapshot: Snapshot, params: types.CallHierarchyPrepareParams) -> list[Json] | None:
         cursor = snapshot.cursor(params.position)
         header = function_at(cursor)
-        return [_call_item(snapshot, cursor.module, header)] if header else None
+        return [_call_item(kinds, snapshot, cursor.module, header)] if header else None
 
     async def calls(
         item: types.CallHierarchyItem, find: Callable[[Module, str], list[Calls]], other_end: str
@@ -91,7 +92,7 @@ def register(server: Server) -> None:
 
         def converted(header: FunctionHeader, sites: list[Span]) -> Json:
             ranges = list(map(snapshot.json_range, sites))
-            return {other_end: _call_item(snapshot, module, header), "fromRanges": ranges}
+            return {other_end: _call_item(kinds, snapshot, module, header), "fromRanges": ranges}
 
         return await server.in_background(lambda: [converted(*each) for each in find(module, str(item.data))])
 
