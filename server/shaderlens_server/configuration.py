@@ -2,11 +2,13 @@
 
 import os
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 
 from shaderlens.base.settings import Settings
 from shaderlens.rules.configuration import updated
 from shaderlens_server.encoding import decode
+from shaderlens_server.loader.errors import LoadError
 
 FILE_NAME = "shaderlens.toml"
 
@@ -30,3 +32,15 @@ def read_project_file(path: Path | None) -> tuple[Settings, list[str]]:
     except RecursionError:
         return Settings(), [f"{path}: its tables or arrays are nested too deeply"]
     return settings, [f"{path}: {problem}" for problem in problems]
+
+
+def with_root_signature(settings: Settings, folder: str) -> tuple[Settings, list[str]]:
+    """The last step of making settings: the name of a file in `folder` becomes its root signature."""
+    if not settings.root_signature:
+        return settings, []
+    from shaderlens_server.loader.root_signatures import resolved_root_signature
+
+    try:
+        return replace(settings, root_signature=resolved_root_signature(settings.root_signature, folder)), []
+    except LoadError as error:
+        return replace(settings, root_signature=""), [f"The root signature cannot be used. {error}"]

@@ -100,9 +100,6 @@ def test_a_fragment_is_partial_and_says_once_what_it_lacks(analyze, form):
 @pytest.mark.parametrize(
     ("content", "named"),
     [
-        (b"DXBC" + bytes(28) + b"DXIL\x90\x00", "a DXIL container"),
-        (b"DXBC" + bytes(28) + b"SHEX\x90\x00", "a DXBC container"),
-        (b"BC\xc0\xde\x21\x0c\x00\x00", "LLVM bitcode"),
         (b"\x03\x02\x23\x07\x00\x06\x01\x00", "a SPIR-V binary"),
         (bytes(range(256)), "a binary file"),
         ("hello world", "some other kind of text"),

@@ -11,7 +11,7 @@ from shaderlens.syntax.edits import apply_edits, located
 RULES = [
     pytest.param(rule, id=name)
     for name, rule in sorted(all_rules().items())
-    if rule.wrong and not (rule.needs_llvm or rule.needs_link or rule.needs_run)
+    if rule.wrong and not (rule.needs_llvm or rule.needs_link or rule.needs_run or rule.needs_container)
 ]
 
 

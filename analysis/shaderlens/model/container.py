@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from shaderlens.syntax.statements import Memo
 
+ROOT_SIGNATURE_METADATA = "!dx.rootSignature"
+"""Where a module holds its root signature until it is put in a container."""
+
 
 class Part(NamedTuple):
     name: str

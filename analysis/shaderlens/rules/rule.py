@@ -79,6 +79,8 @@ class Rule:
     """Whether it is about two stages, and so is reported only when they are linked."""
     needs_run: bool = False
     """Whether it is found by running the shader."""
+    needs_container: bool = False
+    """Whether it is about what surrounds the module, which its examples can only describe."""
     module: str = field(default_factory=_module_being_imported)
     """Where it is defined. The rules of one folder are a family, and share a page of the manual."""
 

@@ -18,17 +18,18 @@ class Foreign(NamedTuple):
         return f"This is {self.name}, not LLVM IR text. {self.advice}"
 
 
-DXIL_CONTAINER = Foreign("a DXIL container", "Disassemble it with `dxc -dumpbin FILE`.")
+_DISASSEMBLE = "Get its text with `shaderlens disassemble FILE`."
 LEX_SCANNER = Foreign(
     "a lex scanner", "It only shares the .ll extension; choose another language mode for it."
 )
 _RECOMPILE = "Compile the HLSL for shader model 6 with `dxc -T PROFILE -Fc out.ll`."
 _BINARIES = (
-    (r"DXBC[\s\S]*?(?:DXIL|ILDB)", DXIL_CONTAINER),
+    (r"DXBC[\s\S]*?(?:DXIL|ILDB)", Foreign("a DXIL container", _DISASSEMBLE)),
+    (r"Microsoft C/C\+\+ MSF 7", Foreign("a PDB", _DISASSEMBLE)),
     (r"DXBC[\s\S]{0,40}\x00", Foreign("a DXBC container (shader model 5 or older)", _RECOMPILE)),
     (
         r"BC(?:\xc0\xde|\ufffd)|(?:\xde\xc0|\ufffd+)\x17\x0b",
-        Foreign("LLVM bitcode", "Disassemble it with `llvm-dis FILE`, or `dxc -dumpbin FILE` for DXIL."),
+        Foreign("LLVM bitcode", _DISASSEMBLE),
     ),
     (
         r"\x03\x02\#\x07|\x07\#\x02\x03",

@@ -33,6 +33,16 @@ _OPTIONS: dict[str, tuple[str, str, dict[str, Any]]] = {
         "the most 32-bit lanes live at once",
         {"metavar": "LANES", "type": int},
     ),
+    "check.rootSignature": (
+        "--root-signature",
+        "one that every shader must fit: HLSL's syntax, or a file",
+        {"metavar": "TEXT|FILE", "type": lambda text: text or "RootFlags(0)"},
+    ),
+    "source.pdbFolders": (
+        "--pdb-folder",
+        "look for PDBs here too; may be repeated",
+        {"metavar": "FOLDER", "action": "append", "type": os.path.abspath},
+    ),
     "check.verifier": ("--verifier", "run LLVM's verifier too (default)", {"action": BooleanOptionalAction}),
     "rules": (
         "--rule",
@@ -44,9 +54,17 @@ _GATES = {
     "check.forbid": ("ForbiddenFlag",),
     "check.maxShaderModel": ("ShaderModelTooHigh", "TargetModelTooHigh"),
     "check.pressureBudget": ("PressureOverBudget",),
+    "check.rootSignature": ("ContainerRootSignatureIncompatible",),
 }
 """The rules behind an option. Where it is given, no project file can soften them."""
-DIAGNOSTIC_SETTINGS = ("check.forbid", "check.maxShaderModel", "check.pressureBudget", "rules")
+DIAGNOSTIC_SETTINGS = (
+    "check.forbid",
+    "check.maxShaderModel",
+    "check.pressureBudget",
+    "check.rootSignature",
+    "source.pdbFolders",
+    "rules",
+)
 
 
 def add_dxc_option(parser: ArgumentParser) -> None:
@@ -85,7 +103,9 @@ class SettingsFinder:
         for key, value in self._overrides.items():
             settings, own = updated(settings, {key: value})
             problems += [problem.replace(f"'{key}'", _OPTIONS[key][0]) for problem in own]
-        if problems:
+        folder = "" if self._overrides["check.rootSignature"] else settings.project_folder
+        settings, own = configuration.with_root_signature(settings, folder)
+        if problems := problems + own:
             raise CommandError(" ".join(problems))
         return settings
 

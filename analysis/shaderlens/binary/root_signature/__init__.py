@@ -1,0 +1,1 @@
+"""Root signatures: from `RTS0`, from and to HLSL's syntax."""

@@ -1,0 +1,1 @@
+"""Compares a container's parts with its module, as the validator does."""

@@ -1,0 +1,1 @@
+"""The parts of a container around the module, and its root signature."""

@@ -1,0 +1,44 @@
+"""The root signature that a setting or an option names. Imported only where one does."""
+
+import os
+from pathlib import PureWindowsPath
+
+from shaderlens.binary.container import region
+from shaderlens.binary.region import Region
+from shaderlens.binary.root_signature.decode import decode_root_signature
+from shaderlens.binary.root_signature.parse import RootSignatureError, parse_root_signature
+from shaderlens.binary.root_signature.text import root_signature_text
+from shaderlens_server.encoding import decode
+from shaderlens_server.loader.compiled import blaming, containers_in
+from shaderlens_server.loader.errors import LoadError
+from shaderlens_server.loader.load import read_file
+
+_SERIALIZED = (b"\1\0\0\0", b"\2\0\0\0", b"\3\0\0\0")
+
+
+def resolved_root_signature(given: str, folder: str) -> str:
+    """As text that parses. `given` is text, or a file in `folder`. Raises `LoadError`."""
+    path = os.path.join(folder, given)
+    # Merely looking at a network share would contact a host that a cloned project chose.
+    is_file = not PureWindowsPath(given).drive.startswith("\\") and os.path.isfile(path)
+    if not is_file and "(" not in given:
+        raise LoadError(f"{given}: no such file, and no root signature in HLSL's syntax")
+    try:
+        return root_signature_text(parse_root_signature(_file_text(path) if is_file else given))
+    except RootSignatureError as error:
+        raise LoadError(f"{path}: {error}" if is_file else str(error)) from error
+
+
+def _file_text(path: str) -> str:
+    data = read_file(path)
+    containers = containers_in(path, data)
+    parts = [region(part) for _, container in containers if (part := container.part("RTS0"))]
+    if data.startswith(_SERIALIZED):
+        parts = [Region(data, "the root signature")]
+    elif not containers:
+        return decode(data)
+    with blaming(path):
+        texts = {root_signature_text(decode_root_signature(part)) for part in parts}
+    if len(texts) != 1:
+        raise RootSignatureError(f"It holds {len(texts)} root signatures; give a file that holds one.")
+    return texts.pop()
