@@ -33,6 +33,8 @@ class Member(NamedTuple):
     """Of a vector, or of one stored row or column of a matrix."""
     matrix: Matrix | None = None
     members: tuple["Member", ...] = ()
+    scalar: Type | None = None
+    """None for a struct."""
 
     @property
     def end(self) -> int:
@@ -77,7 +79,7 @@ class Layouts:
             width = self._scalar_bytes(body.scalar)
             lanes = body.lanes if body.kind is TypeKind.VECTOR else 0
             size = width * body.lanes if body.scalar.bits else 0
-            element = Member(field.name, field.offset, size, 0, (), width, lanes)
+            element = Member(field.name, field.offset, size, 0, (), width, lanes, scalar=body.scalar)
         return element._replace(stride=self._step(element.size, element.scalar_bytes), lengths=tuple(lengths))
 
     def _scalar_bytes(self, scalar: Type) -> int:
@@ -90,7 +92,7 @@ class Layouts:
         count, lanes = matrix.vector_count, matrix.columns if matrix.is_row_major else matrix.rows
         width = self._scalar_bytes(scalar)
         size = (count - 1) * self._step(lanes * width, width) + lanes * width
-        return Member(field.name, field.offset, size, 0, (), width, lanes, matrix)
+        return Member(field.name, field.offset, size, 0, (), width, lanes, matrix, scalar=scalar)
 
     def _struct(self, field: Field, of: Type, depth: int) -> Member:
         fields, types = (
