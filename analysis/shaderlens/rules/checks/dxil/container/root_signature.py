@@ -1,11 +1,6 @@
-"""A shader against its own root signature, or the one in the settings."""
+"""The validator's one rule about root signatures. `rules/root_signatures.py` raises it."""
 
-from collections.abc import Iterator
-
-from shaderlens.base.settings import Settings
-from shaderlens.model.container import ROOT_SIGNATURE_METADATA
-from shaderlens.model.module import Module
-from shaderlens.rules.rule import Finding, Rule, Severity, checks
+from shaderlens.rules.rule import Rule, Severity
 from shaderlens.rules.validator.examples import example_call
 from shaderlens.rules.validator.scaffold import scaffold
 
@@ -26,11 +21,3 @@ INCOMPATIBLE = Rule(
     {"check.rootSignature": "SRV(t0)"},
     validator_text=r"Root Signature in DXIL container is not compatible with shader",
 )
-
-
-@checks.add()
-def root_signature(module: Module, settings: Settings) -> Iterator[Finding]:
-    if settings.root_signature or module.compiled or module.symbols.node(ROOT_SIGNATURE_METADATA):
-        from shaderlens.rules.root_signatures import root_signature_findings  # Most texts have none.
-
-        yield from root_signature_findings(module, settings)
