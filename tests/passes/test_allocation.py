@@ -116,7 +116,7 @@ def test_allocation_is_sound_and_minimal(seed, longest_segment, monkeypatch):
     expected, variables = made.live_sets(), allocated_variables(function, types)
     pressure, most = pressure_of(function, types), Counter()
 
-    assert [liveness(function).live_after(position) for position in range(len(expected))] == expected
+    assert [liveness(function, types).live_after(position) for position in range(len(expected))] == expected
     assert pressure.curve == [sum(TYPES[made.types[name]][1] for name in live) for live in expected]
     assert variables.keys() == set().union(*expected)
     for instruction, live in zip(function.instructions, expected, strict=True):
@@ -131,12 +131,12 @@ def test_allocation_is_sound_and_minimal(seed, longest_segment, monkeypatch):
             assert variables[instruction.name] == lowest_free
     assert set(variables.values()) == {f"{prefix}{n}" for prefix, count in most.items() for n in range(count)}
     assert {pool.prefix: peak.amount for pool, peak in pressure.slots.items()} == most
-    assert most_live_values(function) >= max(map(len, expected))
+    assert most_live_values(function, types) >= max(map(len, expected))
     steps = [step for block in made.order for step in made.steps[block]]
     needed = {
         name: [n for n, step in enumerate(steps) if name in (*expected[n], *step.reads)] for name in variables
     }
-    assert live_ranges(function) == {
+    assert live_ranges(function, types) == {
         name: (positions[0], positions[-1]) for name, positions in needed.items()
     }
 

@@ -36,7 +36,8 @@ def variables(text):
     ],
 )
 def test_each_type_has_its_pool(instruction, variable, lanes):
-    module = module_of(f"define void @f() {{\n%x = {instruction}\ncall void @use(i32 %x)\nret void\n}}")
+    of = "%dx.types.ResRet.f32" if "ResRet" in instruction else "i32"
+    module = module_of(f"define void @f() {{\n%x = {instruction}\ncall void @use({of} %x)\nret void\n}}")
     function = module.functions[0]
     assert allocated_variables(function, module.types).get("%x") == variable
     assert pressure_of(function, module.types).peak.amount == lanes
@@ -51,6 +52,22 @@ def test_a_slot_is_free_for_the_instruction_that_last_reads_it():
           %c = fadd float %a, %b
           ret float %c
         }""") == {"%a": "f_0", "%b": "f_1", "%c": "f_0"}
+
+
+@pytest.mark.parametrize("between", ["", "br label %later\nlater:"])
+def test_a_lane_of_a_result_counts_while_it_is_needed(between):
+    module = module_of(f"""
+        define float @f() {{
+          %r = call %dx.types.ResRet.f32 @load()
+          %x = extractvalue %dx.types.ResRet.f32 %r, 0
+          {between}
+          %y = extractvalue %dx.types.ResRet.f32 %r, 1
+          %z = extractvalue %dx.types.ResRet.f32 %r, 2
+          %xy = fadd float %x, %y
+          %sum = fadd float %xy, %z
+          ret float %sum
+        }}""")
+    assert pressure_of(module.functions[0], module.types).curve == [3] * (5 if between else 4) + [2, 1, 0]
 
 
 def test_debug_info_is_no_use():

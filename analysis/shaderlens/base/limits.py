@@ -21,3 +21,5 @@ MAX_VARIABLE_PARTS = 1 << 18
 MAX_BITCODE_BYTES = 64 * 1024 * 1024
 MAX_EXPANSION = 200
 """How many times larger than a binary file its text, or a packed part of it, may be."""
+QUICK_STATEMENTS = 2500
+"""The most that a hover analyses by itself, which takes about 15 ms. More waits for a pause in typing."""

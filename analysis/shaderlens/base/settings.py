@@ -77,6 +77,7 @@ class Settings:
     operand_hints: bool = _setting("hints.operandNames", False)
     variable_hints: bool = _setting("hints.variables", False)
     pressure_hints: bool = _setting("hints.pressure", False)
+    varying_hints: bool = _setting("hints.varying", False)
     flag_lenses: bool = _setting("lenses.flags", True)
     pressure_lenses: bool = _setting("lenses.pressure", True)
     spirv_lenses: bool = _setting("lenses.spirv", True)

@@ -33,6 +33,7 @@ class Type:
     """Of a struct; a function's parameters; a target type's type parameters."""
     address_space: int = 0
     is_packed: bool = False
+    is_scalable: bool = False
     target_name: str = ""
     target_numbers: tuple[int, ...] = ()
 
@@ -70,7 +71,7 @@ def pointer(pointee: Type | None = None, address_space: int = 0) -> Type:
 
 def vector(length: int, element: Type, scalable: bool = False) -> Type:
     text = f"<{'vscale x ' if scalable else ''}{length} x {element.text}>"
-    return _intern(Type(TypeKind.VECTOR, text, element=element, length=length))
+    return _intern(Type(TypeKind.VECTOR, text, element=element, length=length, is_scalable=scalable))
 
 
 def array(length: int, element: Type) -> Type:

@@ -9,12 +9,13 @@ from shaderlens.model.function import Function
 from shaderlens.model.module import Module
 
 _MARK_FILL, _MARK_LINE = "#ffe2b0", "#b45f06"
+_DIVERGENT_FILL = "#d9ccf0"
 
 
 def _captions(module: Module, graph: list[FlowBlock]) -> Iterator[tuple[int, FlowBlock, list[str]]]:
     for index, block in enumerate(graph):
         facts = f"line {module.document.line_of(block.start) + 1}, {plural(block.size, 'instruction')}"
-        yield index, block, [block.name, facts, *block.flags]
+        yield index, block, [block.name, facts, *block.flags, *["divergent"] * block.is_divergent]
 
 
 def _edges(graph: list[FlowBlock]) -> Iterator[tuple[int, int, str]]:
@@ -39,6 +40,10 @@ def _mermaid(module: Module, function: Function) -> Iterator[str]:
         yield f"  b{source} -->{f'|{_mermaid_string(condition)}|' if condition else ''} b{target}"
     if any(block.flags for block in graph):
         yield f"  classDef flagged fill:{_MARK_FILL},stroke:{_MARK_LINE},color:#000"
+    # After `flagged`, so that a block which is both keeps that border and takes this fill.
+    if divergent := ",".join(f"b{index}" for index, block in enumerate(graph) if block.is_divergent):
+        yield f"  classDef divergent fill:{_DIVERGENT_FILL},color:#000"
+        yield f"  class {divergent} divergent"
 
 
 def _dot_string(*lines: str) -> str:
@@ -50,9 +55,11 @@ def _dot(module: Module, function: Function) -> Iterator[str]:
     graph = flow_graph(module, function)
     yield f"digraph {_dot_string(function.title)} {{"
     yield "  node [shape=box];"
-    mark = f', style=filled, fillcolor="{_MARK_FILL}", color="{_MARK_LINE}"'
     for index, block, caption in _captions(module, graph):
-        yield f"  b{index} [label={_dot_string(*caption)}{mark if block.flags else ''}];"
+        fill = _DIVERGENT_FILL if block.is_divergent else _MARK_FILL if block.flags else ""
+        style = f', style=filled, fillcolor="{fill}"' if fill else ""
+        border = f', color="{_MARK_LINE}"' if block.flags else ""
+        yield f"  b{index} [label={_dot_string(*caption)}{style}{border}];"
     for source, target, condition in _edges(graph):
         yield f"  b{source} -> b{target}{f' [label={_dot_string(condition)}]' if condition else ''};"
     yield "}"

@@ -2,21 +2,16 @@
 
 from collections.abc import Iterator
 
-from shaderlens.base.wording import lane_name, plural
+from shaderlens.base.wording import plural
 from shaderlens.ide import markdown
 from shaderlens.ide.cursor import Cursor
 from shaderlens.ide.hovers import sections
-from shaderlens.model.debug_info.markers import variable_names
 from shaderlens.model.function import Function
-from shaderlens.passes.decode.glossary import Naming, naming_in
-from shaderlens.passes.decode.places import value_lane
-from shaderlens.passes.decode.reading import short_reading
+from shaderlens.passes.decode.glossary import naming_in
 from shaderlens.passes.pressure.curve import line_number, statement_at
+from shaderlens.passes.pressure.peak import MOST_LISTED, LiveValue, live_at_peak, source_names, split_text
 from shaderlens.passes.pressure.profile import Profile, ready_profile
-from shaderlens.syntax.statements import Instruction
 from shaderlens.syntax.tokens import Role
-
-_MOST_LISTED = 40
 
 
 @sections.add(50)
@@ -51,33 +46,21 @@ def _value(cursor: Cursor, function: Function, profile: Profile, name: str) -> s
 
 
 def _live_at_peak(cursor: Cursor, function: Function, profile: Profile) -> Iterator[str]:
-    live, naming = profile.live_at_peak, naming_in(cursor.module, function)
+    live, naming = live_at_peak(cursor.module, function), naming_in(cursor.module, function)
 
-    def row(name: str) -> list[str]:
-        definition = function.definition(name) or function.start
-        first, last = (line_number(cursor.module, function, position) for position in profile.ranges[name])
-        pool = profile.pressure.pools[name]
-        names = variable_names(name, function, cursor.module.symbols)[:2]
-        names += [_origin(definition, naming)] if isinstance(definition, Instruction) else []
+    def row(value: LiveValue) -> list[str]:
+        first, last = (line_number(cursor.module, function, position) for position in value.range)
+        variable = profile.variables.get(value.name)
         return [
-            cursor.link(markdown.code(name), definition),
-            markdown.code(profile.variables[name]) if name in profile.variables else "parameter",
-            f"{pool.lanes if pool else 0:,}",
+            cursor.link(markdown.code(value.title), value.definition),
+            markdown.code(variable) if variable else "parameter",
+            f"{value.lanes:,} {value.kind}",
             f"{first} to {last}",
-            ", ".join(map(markdown.code, filter(None, names))),
+            ", ".join(map(markdown.code, source_names(value, naming, cursor.module, function))),
         ]
 
-    lanes = plural(profile.pressure.peak.amount, "lane")
-    yield f"**Peak pressure: {lanes}** in {plural(len(live), 'value')}, the longest-lived first"
-    yield markdown.table(["Value", "Variable", "Lanes", "Lines", "Source"], map(row, live[:_MOST_LISTED]))
-    if len(live) > _MOST_LISTED:
-        yield f"and {len(live) - _MOST_LISTED:,} more"
-
-
-def _origin(instruction: Instruction, naming: Naming) -> str:
-    """`Frame.tint.y` or `Albedo.Sample.x`; nothing for plain arithmetic."""
-    if lane := value_lane(instruction, naming):
-        return str(lane)
-    whole = naming.scope.producer(instruction.operand(0)) if instruction.opcode == "extractvalue" else None
-    reading = short_reading(whole or instruction, naming)
-    return reading + lane_name(instruction.form.indices[0]) if whole and reading else reading
+    lanes, values = plural(profile.pressure.peak.amount, "lane"), plural(len(live), "value")
+    yield f"**Peak pressure: {lanes}** in {values}, the longest-lived first: {split_text(live)}"
+    yield markdown.table(["Value", "Variable", "Lanes", "Lines", "Source"], map(row, live[:MOST_LISTED]))
+    if len(live) > MOST_LISTED:
+        yield f"and {len(live) - MOST_LISTED:,} more"

@@ -7,6 +7,7 @@ from shaderlens.base.wording import plural, printable, shortened
 from shaderlens.model.function import Function
 from shaderlens.model.module import Module
 from shaderlens.passes.pressure.curve import line_number, pressure_of
+from shaderlens.passes.pressure.peak import varying_pressure
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
 _TEXT_ROWS = 6
@@ -16,7 +17,7 @@ _TICKS = 5
 _STYLE = (
     "text{font:12px sans-serif;fill:#444}.title{font-size:14px;font-weight:bold;fill:#111}"
     ".grid{stroke:#ddd}.curve{fill:#cfe0f5;stroke:#2a66b0}.peak{fill:#c2410c}"
-    ".budget{stroke:#c2410c;stroke-dasharray:6 4}"
+    ".varying{fill:#6f9fdc}.budget{stroke:#c2410c;stroke-dasharray:6 4}"
 )
 
 
@@ -99,9 +100,11 @@ def _panel(module: Module, function: Function, budget: int) -> Iterator[str]:
         yield _level(y(lanes), "grid") + _text(_LEFT - 8, y(lanes) + 4, f"{lanes:,}", "end")
     for position in sorted({(size - 1) * tick // _TICKS for tick in range(_TICKS + 1)} if size else ()):
         yield _text(x(position + 0.5), _BOTTOM + 18, str(line_number(module, function, position)))
-    samples = pressure.samples((_RIGHT - _LEFT) // 2)
-    stairs = (f"V{y(s.amount):.1f}H{x(size * n / len(samples)):.1f}" for n, s in enumerate(samples, 1))
-    yield f'<path class="curve" d="M{_LEFT} {_BOTTOM}{"".join(stairs)}V{_BOTTOM}Z"/>'
+    for style, shown in (("curve", pressure), ("varying", varying_pressure(module, function))):
+        samples = shown.samples((_RIGHT - _LEFT) // 2)
+        stairs = (f"V{y(s.amount):.1f}H{x(size * n / len(samples)):.1f}" for n, s in enumerate(samples, 1))
+        yield f'<path class="{style}" d="M{_LEFT} {_BOTTOM}{"".join(stairs)}V{_BOTTOM}Z"/>'
+    yield _text(_RIGHT, _BOTTOM + 36, "dark: varying lanes; light: uniform", "end")
     if budget:
         yield _level(y(budget), "budget")
     yield f'<circle class="peak" cx="{x(peak.position + 0.5):.1f}" cy="{y(peak.amount):.1f}" r="4"/>'

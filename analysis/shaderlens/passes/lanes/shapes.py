@@ -27,14 +27,14 @@ def as_mask(lanes: Iterable[int]) -> int:
 
 
 def is_fixed_vector(of: Type) -> bool:
-    return of.kind is TypeKind.VECTOR and "vscale" not in of.text
+    return of.kind is TypeKind.VECTOR and not of.is_scalable
 
 
 def lane_types(of: Type, types: TypeTable) -> tuple[Type, ...]:
     """Empty for a type that is not followed: void, too long, scalable or recursive."""
     if of.kind in _NUMBERS:
         return (of,)
-    if of is VOID or "vscale" in of.text or types.scalar_count(of) > MAX_LANES:
+    if of is VOID or of.is_scalable or types.scalar_count(of) > MAX_LANES:
         return ()
     if of.kind is TypeKind.VECTOR:
         return (of.scalar,) * of.length
@@ -43,6 +43,8 @@ def lane_types(of: Type, types: TypeTable) -> tuple[Type, ...]:
         if not pending:
             return tuple(found)
         current = pending.pop()
+        if current.is_scalable:
+            return ()
         repeat, parts = types.parts(current)
         if types.scalar_count(current):
             pending += parts[::-1] * min(repeat, MAX_LANES)
@@ -92,10 +94,10 @@ def _member_path(of: Type, lane: int, types: TypeTable) -> Iterator[tuple[Type, 
 
 def lane_label(of: Type, lane: int, types: TypeTable) -> str:
     """`.z`, `[7]`, `[1].y`; empty for a scalar."""
-    return "".join(_index_label(outer, index, types) for outer, index in _member_path(of, lane, types))
+    return "".join(member_label(outer, index, types) for outer, index in _member_path(of, lane, types))
 
 
-def _index_label(of: Type, index: int, types: TypeTable) -> str:
+def member_label(of: Type, index: int, types: TypeTable) -> str:
     if of.kind is TypeKind.VECTOR:
         return lane_name(index, of.length)
     count = len(types.resolve(of).members)

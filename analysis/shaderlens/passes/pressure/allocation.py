@@ -28,14 +28,14 @@ class _Allocator:
     def allocate(self, index: int) -> None:
         taken = self._taken_at_end[index] = self._taken_at_start(index)
         steps = list(self._live.graph.segments[index].steps_backward(self._live.outliving(index)))
-        for _, result, dying in reversed(steps):
+        for _, born, dying in reversed(steps):
             self._release(dying, taken)
-            pool = self._pools.get(result)
-            if pool:
+            pool = self._pools.get(born[0]) if born else None
+            if pool and pool.name:
                 mask = taken.get(pool.prefix, 0)
                 lowest_free = ~mask & (mask + 1)
                 taken[pool.prefix] = mask | lowest_free
-                self.slots[result] = (pool.prefix, lowest_free.bit_length() - 1)
+                self.slots[born[0]] = (pool.prefix, lowest_free.bit_length() - 1)
 
     def _taken_at_start(self, index: int) -> _Taken:
         """From the values that die on the way here or from those that survive, whichever are fewer."""
@@ -60,7 +60,7 @@ class _Allocator:
 @memoized
 def allocated_variables(function: Function, types: TypeTable) -> dict[str, str]:
     """Each value's variable, in text order. Parameters, and results that nothing uses, have none."""
-    live, pools = liveness(function), pressure_of(function, types).pools
+    live, pools = liveness(function, types), pressure_of(function, types).pools
     allocator = _Allocator(live, pools)
     for index in live.flow.full_order:
         checkpoint()

@@ -1,5 +1,6 @@
 """How many lanes are live after each instruction, and how many slots each pool needs."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from shaderlens.model.module import Module
 from shaderlens.model.type_table import TypeTable
 from shaderlens.passes.pressure.bitsets import Bits, bits_of
 from shaderlens.passes.pressure.liveness import Liveness, liveness
-from shaderlens.passes.pressure.pools import Pool, Pools, lanes_of, pool_of
+from shaderlens.passes.pressure.pools import Pool, Pools, nameless_pools, pool_of
 from shaderlens.passes.pressure.segments import Segment
 from shaderlens.syntax.layout import layout
 from shaderlens.syntax.statements import Span, Statement
@@ -72,29 +73,37 @@ def _defined_pools(segment: Segment, types: TypeTable) -> Pools:
     checkpoint()
     by_form = {form: pool_of(form, types) for form in {i.form for i in segment.instructions}}
     pairs = zip(segment.results, segment.instructions, strict=True)
-    return {name: by_form[instruction.form] for name, instruction in pairs if name}
+    pools: Pools = {}
+    for name, instruction in pairs:
+        if name in segment.fields:
+            pools.update(nameless_pools(name, types.result(instruction.form), types))
+        if name:
+            pools[name] = by_form[instruction.form]
+    return pools
 
 
 @memoized
-def _trace(segment: Segment, context: tuple[frozenset[str], Pools, Pools]) -> _Trace:
-    checkpoint()
+def _kept_trace(segment: Segment, context: tuple[frozenset[str], Pools, Pools]) -> _Trace:
     outliving, defined, borrowed = context
-    pools = defined | borrowed
+    return _trace(segment, outliving, defined | borrowed)
+
+
+def _trace(segment: Segment, outliving: frozenset[str], pools: Pools) -> _Trace:
+    checkpoint()
     lanes, level = [], 0
     counts: dict[Pool, int] = {}
     rises: dict[Pool, tuple[int, int]] = {}
-    for offset, result, dying in segment.steps_backward(outliving):
+    for offset, born, dying in segment.steps_backward(outliving):
         lanes.append(level)
-        if pool := pools.get(result):
+        for pool in filter(None, map(pools.get, born)):
             live = counts.get(pool, 0)
-            if pool not in rises or live >= rises[pool][0]:
+            if pool.name and (pool not in rises or live >= rises[pool][0]):
                 rises[pool] = (live, offset)
             counts[pool] = live - 1
-            level -= pool.lanes
-        for name in dying:
-            if pool := pools[name]:
-                counts[pool] = counts.get(pool, 0) + 1
-                level += pool.lanes
+            level -= pool.own_lanes
+        for pool in filter(None, map(pools.get, dying)):
+            counts[pool] = counts.get(pool, 0) + 1
+            level += pool.own_lanes
     return _Trace(lanes[::-1], {pool: Peak(*rise) for pool, rise in rises.items()})
 
 
@@ -121,15 +130,14 @@ class _Census:
 
 
 def _lanes(counts: dict[Pool, int]) -> int:
-    return sum([pool.lanes * count for pool, count in counts.items()])
+    return sum([pool.own_lanes * count for pool, count in counts.items()])
 
 
 def _value_pools(function: Function, segments: list[Segment], types: TypeTable) -> Pools:
     parameters = function.header.parameters if function.header else ()
-    pools = {
-        name: Pool("", "", lanes) if (lanes := lanes_of(parameter.type, types)) else None
-        for name, parameter in zip(function.parameter_names, parameters, strict=True)
-    }
+    pools: Pools = {}
+    for name, parameter in zip(function.parameter_names, parameters, strict=True):
+        pools.update(nameless_pools(name, parameter.type, types))
     for segment in segments:
         pools.update(_defined_pools(segment, types))
     return pools
@@ -137,16 +145,29 @@ def _value_pools(function: Function, segments: list[Segment], types: TypeTable) 
 
 @memoized
 def pressure_of(function: Function, types: TypeTable) -> Pressure:
-    live = liveness(function)
-    pools = _value_pools(function, live.graph.segments, types)
-    census, redefines = _Census(live, pools), function.has_redefinitions
-    curve: list[int] = []
-    slots: dict[Pool, Peak] = {}
+    live, redefines = liveness(function, types), function.has_redefinitions
+    pools, traces = _value_pools(function, live.graph.segments, types), []
     for index, segment in enumerate(live.graph.segments):
         # A name that is defined twice must have one pool everywhere, or the counts would not add up.
         shared = chain(segment.exposed, segment.defined if redefines else ())
         borrowed = {name: pools.get(name) for name in shared}
-        trace = _trace(segment, (live.outliving(index), _defined_pools(segment, types), borrowed))
+        traces.append(_kept_trace(segment, (live.outliving(index), _defined_pools(segment, types), borrowed)))
+    return _joined(live, pools, traces)
+
+
+def pressure_among(function: Function, types: TypeTable, counts: Callable[[str], bool]) -> Pressure:
+    """Of some of the values alone."""
+    live = liveness(function, types)
+    pools = {name: pool for name, pool in pressure_of(function, types).pools.items() if counts(name)}
+    segments = enumerate(live.graph.segments)
+    return _joined(live, pools, [_trace(segment, live.outliving(n), pools) for n, segment in segments])
+
+
+def _joined(live: Liveness, pools: Pools, traces: list[_Trace]) -> Pressure:
+    census = _Census(live, pools)
+    curve: list[int] = []
+    slots: dict[Pool, Peak] = {}
+    for index, trace in enumerate(traces):
         counts = census.count(live.live_out[index])
         for pool, (rise, offset) in trace.rises.items():
             needed = counts.get(pool, 0) + rise

@@ -9,6 +9,7 @@ from shaderlens.model.flow.graph import FlowGraph
 from shaderlens.model.flow.search import NO_NODE
 from shaderlens.model.function import Function
 from shaderlens.model.memo import once
+from shaderlens.model.type_table import TypeTable
 from shaderlens.passes.pressure.bitsets import Bits, below, bits_of, has, members, union, without
 from shaderlens.passes.pressure.segments import SegmentGraph, segment_graph
 
@@ -91,14 +92,14 @@ class Liveness:
             return set(self.named(self.live_in[0])) if self.live_in else set()
         index = bisect_right(self.graph.starts, position) - 1
         live = set(self.named(self.live_out[index]))
-        for offset, result, dying in self.graph.segments[index].steps_backward(live):
+        for offset, born, dying in self.graph.segments[index].steps_backward(live):
             if self.graph.starts[index] + offset == position:
                 break
-            live.discard(result)
+            live.difference_update(born)
             live.update(dying)
         return live
 
 
 @once
-def liveness(function: Function) -> Liveness:
-    return Liveness(segment_graph(function))
+def liveness(function: Function, types: TypeTable) -> Liveness:
+    return Liveness(segment_graph(function, types))

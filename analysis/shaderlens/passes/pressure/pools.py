@@ -1,12 +1,13 @@
 """Which pool of variables a value belongs to, and how many 32-bit lanes it fills."""
 
-import re
+from itertools import groupby
 from typing import NamedTuple
 
 from shaderlens.model.intrinsics import intrinsic_name
 from shaderlens.model.memo import memoized
 from shaderlens.model.operations import operation_of
 from shaderlens.model.type_table import TypeFold, TypeTable, repeated
+from shaderlens.passes.pressure.fields import field_types
 from shaderlens.syntax.statements import Form
 from shaderlens.syntax.types import I32, I64, Type, TypeKind
 
@@ -23,11 +24,11 @@ _SIGNED_OPCODES = frozenset({"sdiv", "srem", "ashr", "sext", "fptosi"})
 _SIGNED_OPERATIONS = frozenset(
     {"IMax", "IMin", "IMad", "Ibfe", "FirstbitSHi", "Dot4AddI8Packed", "LegacyDoubleToSInt32"}
 )
-_SIGNED_INTRINSIC = re.compile(
-    r"s(max|min|cmp)|abs|(sadd|ssub|sshl|fptosi)\.sat|s(mul|div)\.fix(\.sat)?|vector\.reduce\.sm(ax|in)"
-    r"|sclamp|imad|sdot|sign|firstbitshigh|dot4add\.i8packed|wave\.(reduce\.|prefix\.)?(max|min|sum|product)"
-)
-_DXIL_RESULT = re.compile(r"%dx\.types\.([A-Za-z]{4}[\w.]*)")
+_SIGNED_INTRINSICS = """
+    smax smin scmp abs sadd.sat ssub.sat sshl.sat fptosi.sat smul.fix sdiv.fix smul.fix.sat sdiv.fix.sat
+    vector.reduce.smax vector.reduce.smin sclamp imad sdot sign firstbitshigh dot4add.i8packed wave.product
+    wave.reduce.max wave.reduce.min wave.reduce.sum wave.prefix.sum wave.prefix.product"""
+_DXIL_TYPES = "%dx.types."
 
 
 class Pool(NamedTuple):
@@ -36,6 +37,12 @@ class Pool(NamedTuple):
     prefix: str
     lanes: int
     """Of one value."""
+    has_fields: bool = False
+    """Then the lanes are counted field by field."""
+
+    @property
+    def own_lanes(self) -> int:
+        return 0 if self.has_fields else self.lanes
 
     @property
     def temporary(self) -> str:
@@ -75,13 +82,20 @@ def pool_of(form: Form, types: TypeTable) -> Pool | None:
     if names:
         return Pool(*names, lanes)
     name = _own_pool_name(result)
-    return Pool(name, name.lower() + "_", lanes)
+    return Pool(name, name.lower() + "_", lanes, bool(field_types(result, types)))
+
+
+def nameless_pools(name: str, of: Type, types: TypeTable) -> Pools:
+    """For what fills lanes and has no variable: a parameter, or the fields of a struct."""
+    parts = field_types(of, types) or {"": of}
+    counts = {name + suffix: lanes_of(part, types) for suffix, part in parts.items()}
+    return {key: Pool("", "", lanes) if lanes else None for key, lanes in counts.items()}
 
 
 def _is_signed(form: Form) -> bool:
     operation = operation_of(form)
     if operation is None:
-        return form.opcode in _SIGNED_OPCODES or bool(_SIGNED_INTRINSIC.fullmatch(intrinsic_name(form)))
+        return form.opcode in _SIGNED_OPCODES or intrinsic_name(form) in _SIGNED_INTRINSICS.split()
     # Wave arithmetic says in its `sop` operand whether it is signed (0) or unsigned (1).
     position = operation.positions.get("sop", len(form.operands))
     is_signed_wave = position < len(form.operands) and form.operands[position].integer == 0
@@ -94,5 +108,8 @@ def _own_pool_name(of: Type) -> str:
     if scalar.kind in (TypeKind.INTEGER, TypeKind.FLOAT):
         letter = "I" if scalar.kind is TypeKind.INTEGER else "BF" if scalar.text == "bfloat" else "F"
         return f"{letter}{scalar.bits}" + (f"x{of.length}" if of is not scalar else "")
-    result = _DXIL_RESULT.fullmatch(of.text)
-    return "_".join(re.findall(r"[A-Za-z0-9]+", result[1] if result else f"Agg {of.text[:60]}"))
+    name = of.text.removeprefix(_DXIL_TYPES)
+    # A short name, or one with a number near its start, could be that of a scalar's pool.
+    is_dxil_result = name != of.text and len(name) >= 4 and name[:4].isalpha()
+    words = groupby(name if is_dxil_result else f"Agg {of.text[:60]}", lambda c: c.isascii() and c.isalnum())
+    return "_".join("".join(letters) for is_word, letters in words if is_word)

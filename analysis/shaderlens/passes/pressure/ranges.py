@@ -6,6 +6,7 @@ from typing import NamedTuple
 from shaderlens.base.cancel import checkpoint
 from shaderlens.model.function import Function
 from shaderlens.model.memo import once
+from shaderlens.model.type_table import TypeTable
 from shaderlens.passes.pressure.bitsets import Bits, union, without
 from shaderlens.passes.pressure.curve import ENTRY
 from shaderlens.passes.pressure.liveness import Liveness, liveness
@@ -33,19 +34,20 @@ def _first_sightings(live: Liveness, sets: Iterable[tuple[int, Bits]]) -> dict[s
 
 
 @once
-def live_ranges(function: Function) -> dict[str, LiveRange]:
+def live_ranges(function: Function, types: TypeTable) -> dict[str, LiveRange]:
     """Of every value that is used."""
-    live = liveness(function)
+    live = liveness(function, types)
     starts, segments = live.graph.starts, live.graph.segments
     ends = [start + len(segment.instructions) - 1 for start, segment in zip(starts, segments, strict=True)]
     firsts = _first_sightings(live, zip([ENTRY, *starts[1:]], live.live_in, strict=False))
     lasts = _first_sightings(live, zip(reversed(ends), reversed(live.live_out), strict=True))
     for index, (start, segment) in enumerate(zip(starts, segments, strict=True)):
         checkpoint()
-        for offset, result, dying in segment.steps_backward(live.outliving(index)):
+        for offset, born, dying in segment.steps_backward(live.outliving(index)):
             position = start + offset
-            if result and position < firsts.setdefault(result, position):
-                firsts[result] = position
+            for name in born:
+                if position < firsts.setdefault(name, position):
+                    firsts[name] = position
             for name in dying:
                 if position > lasts.setdefault(name, position):
                     lasts[name] = position

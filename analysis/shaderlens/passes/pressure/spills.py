@@ -9,7 +9,7 @@ from shaderlens.passes.pressure.segments import segment_graph
 
 
 def spilling_pools(function: Function, types: TypeTable) -> dict[Pool, Peak]:
-    if function.size <= POOL_SLOTS or most_live_values(function) <= POOL_SLOTS:
+    if function.size <= POOL_SLOTS or most_live_values(function, types) <= POOL_SLOTS:
         return {}
     return {
         pool: peak for pool, peak in pressure_of(function, types).slots.items() if peak.amount > POOL_SLOTS
@@ -17,13 +17,13 @@ def spilling_pools(function: Function, types: TypeTable) -> dict[Pool, Peak]:
 
 
 @once
-def most_live_values(function: Function) -> int:
+def most_live_values(function: Function, types: TypeTable) -> int:
     """Sweeps up the text with the values that are read below and not yet defined. Valid SSA lets a
     definition end a value's life only once the sweep has left every stretch that a backward edge spans.
 
     The number varies with how the text is cut into runs, so it must never be shown.
     """
-    graph = segment_graph(function)
+    graph = segment_graph(function, types)
     awaited: set[str] = set()
     most, top, bottom = 0, len(graph.segments), len(graph.segments)
     for index in reversed(range(bottom)):

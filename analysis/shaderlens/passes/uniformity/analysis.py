@@ -1,7 +1,10 @@
 """The answers about one module. Nothing is worked out until it is asked for."""
 
+from itertools import accumulate
+
+from shaderlens.base.limits import QUICK_STATEMENTS
 from shaderlens.model.function import Function
-from shaderlens.model.memo import memoized
+from shaderlens.model.memo import is_cached, memoized
 from shaderlens.model.module import Module
 from shaderlens.passes.uniformity.extents import Extent, Question
 from shaderlens.passes.uniformity.graph import Graph
@@ -45,12 +48,36 @@ class Uniformity:
 
     def varying(self, function: Function) -> list[str]:
         """The values that can differ between the active threads of one wave, in text order."""
+        return self.differing(function, MAY_VARY)
+
+    def differing(self, function: Function, question: Question) -> list[str]:
         unwritten = {s: name for name, s in function.numbering.values.items() if type(s) is Instruction}
         results = (found.name or unwritten.get(found) for found in function.instructions)
-        names, search = (*function.parameter_names, *filter(None, results)), self.search(MAY_VARY)
+        names, search = (*function.parameter_names, *filter(None, results)), self.search(question)
         return [name for name in names if search.cause(self.value(function, name))]
 
 
 @memoized
 def uniformity_of(module: Module) -> Uniformity:
     return Uniformity(module)
+
+
+@memoized
+def _is_small(module: Module) -> bool:
+    sizes = accumulate(function.size for function in module.functions)
+    return all(size <= QUICK_STATEMENTS for size in sizes)
+
+
+@memoized
+def prepared_uniformity(module: Module) -> Uniformity:
+    """Does the long searches of a large module ahead, so that a later question is quick."""
+    analysis = uniformity_of(module)
+    for function in () if _is_small(module) else module.functions:
+        analysis.differing(function, Question(Extent.QUAD, is_cautious=True))
+        analysis.differing(function, VARIES)
+    return analysis
+
+
+def ready_uniformity(module: Module) -> Uniformity | None:
+    """None for a large module that nobody has prepared since it last changed."""
+    return uniformity_of(module) if _is_small(module) or is_cached(prepared_uniformity, module) else None

@@ -4,11 +4,15 @@ from collections.abc import Iterator
 
 from shaderlens.base.settings import Settings
 from shaderlens.base.wording import plural
+from shaderlens.model.function import Function
 from shaderlens.model.module import Module
-from shaderlens.passes.pressure.curve import pressure_of, span_at
+from shaderlens.passes.decode.glossary import naming_in
+from shaderlens.passes.pressure.curve import line_number, pressure_of, span_at
+from shaderlens.passes.pressure.peak import MOST_LISTED, LiveValue, live_at_peak, source_names, split_text
 from shaderlens.passes.pressure.pools import POOL_SLOTS
 from shaderlens.passes.pressure.spills import spilling_pools
-from shaderlens.rules.rule import Finding, Rule, Severity, checks, in_module
+from shaderlens.rules.rule import Finding, Note, Rule, Severity, checks, in_module
+from shaderlens.syntax.layout import layout
 
 
 def _on_floats(body: str) -> str:
@@ -44,7 +48,7 @@ OVER_BUDGET = Rule(
     "PressureOverBudget",
     Severity.ERROR,
     """More 32-bit lanes are live at once than `check.pressureBudget` or `--pressure-budget` allows
-    (2 in these examples). Hover the marked line to see what is live, and move the longest-lived values
+    (2 in these examples). The notes list what is live; move the longest-lived values
     nearer to their uses. Without a budget, this rule finds nothing.""",
     wrong="""
         %a = load float, ptr %data
@@ -76,8 +80,22 @@ def check_pressure(module: Module, settings: Settings) -> Iterator[Finding]:
                 f"{function.title} would spill.",
             )
         if budget and (peak := pressure_of(function, module.types).peak).amount > budget:
+            live = live_at_peak(module, function)
             yield OVER_BUDGET.at(
                 span_at(function, peak.position),
                 f"{function.title} has {peak.amount:,} lanes live here, over the pressure budget of "
-                f"{plural(budget, 'lane')}.",
+                f"{plural(budget, 'lane')}: {split_text(live)}.",
+                tuple(_notes(live, module, function)),
             )
+
+
+def _notes(live: list[LiveValue], module: Module, function: Function) -> Iterator[Note]:
+    naming = naming_in(module, function)
+    for value in live[:MOST_LISTED]:
+        sources = ", ".join(source_names(value, naming, module, function))
+        last = line_number(module, function, value.range.last)
+        subject = f"{value.title} ({sources})" if sources else value.title
+        lanes = plural(value.lanes, f"{value.kind} lane")
+        yield Note(layout(value.definition).name, f"{subject} fills {lanes} until line {last}.")
+    if rest := live[MOST_LISTED:]:
+        yield Note(layout(rest[0].definition).name, f"And {len(rest):,} more, which live less long.")

@@ -14,10 +14,19 @@ from shaderlens.base.wording import plural
 from shaderlens.ide.reports.pressure_chart import headline, svg_chart, text_chart
 from shaderlens.model.function import Function
 from shaderlens.model.module import Module
+from shaderlens.passes.decode.glossary import naming_in
 from shaderlens.passes.pressure.curve import line_number, pressure_of
 from shaderlens.passes.pressure.figures import figures
 from shaderlens.passes.pressure.memory import groupshared_bytes, local_array_bytes, payload_bytes
 from shaderlens.passes.pressure.mix import instruction_mix
+from shaderlens.passes.pressure.peak import (
+    MOST_LISTED,
+    LiveValue,
+    live_at_peak,
+    source_names,
+    split_text,
+    varying_pressure,
+)
 from shaderlens.passes.pressure.pools import POOL_SLOTS
 from shaderlens_server.cli.choices import chosen_functions
 from shaderlens_server.cli.console import CLEAN, json_text, table
@@ -61,10 +70,15 @@ def _report(module: Module, functions: list[Function], budget: int) -> Iterator[
     for function in functions:
         yield headline(module, function, budget)
         yield "\n".join(f"  {line}" for line in text_chart(module, function, width))
+        if live := live_at_peak(module, function):
+            yield f"  Live at the peak, the longest-lived first: {split_text(live)}"
+            yield table([("value", "lanes", "lines", "source"), *_live_rows(module, function, live)])
         if pools := list(_pool_rows(module, function)):
             yield table([("pool", "variables", "slots", "fullest at", ""), *pools])
         mix = ", ".join(f"{count:,} {work}" for work, count in instruction_mix(function).items())
+        lanes, position = varying_pressure(module, function).peak
         facts = [
+            ("varying peak", f"{plural(lanes, 'lane')} at line {line_number(module, function, position)}"),
             ("instructions", mix),
             ("local arrays", plural(local_array_bytes(function, module, layout), "byte")),
             ("payload", plural(payload_bytes(function, module, layout), "byte")),
@@ -72,6 +86,16 @@ def _report(module: Module, functions: list[Function], budget: int) -> Iterator[
         caveat = [("note", "some lines do not parse, and are not counted")] if function.is_broken else []
         yield table(facts + caveat)
     yield f"groupshared memory: {plural(groupshared_bytes(module, layout), 'byte')}"
+
+
+def _live_rows(module: Module, function: Function, live: list[LiveValue]) -> Iterator[tuple[str, ...]]:
+    naming = naming_in(module, function)
+    for value in live[:MOST_LISTED]:
+        first, last = (line_number(module, function, position) for position in value.range)
+        sources = ", ".join(source_names(value, naming, module, function))
+        yield value.title, f"{value.lanes:,} {value.kind}", f"{first} to {last}", sources
+    if len(live) > MOST_LISTED:
+        yield f"and {len(live) - MOST_LISTED:,} more", "", "", ""
 
 
 def _pool_rows(module: Module, function: Function) -> Iterator[tuple[str, ...]]:

@@ -33,6 +33,6 @@ def register(server: Server) -> None:
         last = end.line - (end.character == 0 and end.line > start.line)
         # Neovim asks for the whole file, and hints from liveness need the whole function.
         needs_liveness = snapshot.settings.variable_hints or snapshot.settings.pressure_hints
-        if needs_liveness or last - start.line > _LINES_ON_A_SCREEN:
+        if needs_liveness or snapshot.settings.varying_hints or last - start.line > _LINES_ON_A_SCREEN:
             return await server.in_background(lambda: _hints(snapshot, start.line, last))
         return _hints(snapshot, start.line, last)

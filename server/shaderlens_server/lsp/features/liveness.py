@@ -1,7 +1,8 @@
-"""Works out the liveness of large functions once typing pauses, since a hover must not wait for it."""
+"""Works out liveness and uniformity in large files once typing pauses, since a hover must not wait for it."""
 
 import asyncio
 
+from shaderlens.base.limits import QUICK_STATEMENTS
 from shaderlens.model.source import Source
 from shaderlens_server.lsp.publisher import publisher_of
 from shaderlens_server.lsp.server import Server, log
@@ -11,12 +12,14 @@ _PAUSE_SECONDS = 0.5
 
 def _profile_large_functions(source: Source) -> None:
     # Imported here, since `initialize` waits for this file.
-    from shaderlens.passes.pressure.profile import QUICK_STATEMENTS, profile_of
+    from shaderlens.passes.pressure.profile import profile_of
+    from shaderlens.passes.uniformity.analysis import prepared_uniformity
 
     for module in source.modules:
         for function in module.functions:
             if function.size > QUICK_STATEMENTS:
                 profile_of(function, module.types)
+        prepared_uniformity(module)
 
 
 def register(server: Server) -> None:
