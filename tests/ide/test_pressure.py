@@ -45,12 +45,12 @@ def test_the_peak_lists_what_is_live():
     assert "Peak pressure: 3 lanes at line 7" in shown("@sum")
     assert "Peak" not in shown("%total, %scale")
     assert shown("%term").partition("Peak pressure: ")[2].splitlines()[:6] == [
-        "3 lanes in 3 values, the longest-lived first",
+        "3 lanes in 3 values, the longest-lived first: 3 varying and 0 uniform lanes",
         "",
         "| Value | Variable | Lanes | Lines | Source |",
-        "| %scale | f_0 | 1 | 3 to 11 | gain |",
-        "| %total | f_1 | 1 | 6 to 9 |  |",
-        "| %term | f_2 | 1 | 7 to 9 |  |",
+        "| %scale | f_0 | 1 varying | 3 to 11 | gain |",
+        "| %total | f_1 | 1 varying | 6 to 9 |  |",
+        "| %term | f_2 | 1 varying | 7 to 9 |  |",
     ]
 
 

@@ -6,30 +6,38 @@ from shaderlens.base.cancel import checkpoint
 from shaderlens.model.flow.search import NO_NODE
 from shaderlens.model.intrinsics import intrinsic_name
 from shaderlens.model.memo import memoized
-from shaderlens.model.operations import is_dxil_call
-from shaderlens.model.views import Load, Phi, Return, Store
+from shaderlens.model.views import ExtractElement, Load, Phi, Return, view
+from shaderlens.passes.lanes.flow import flow_of
 from shaderlens.passes.uniformity.body import Body
-from shaderlens.passes.uniformity.extents import Extent, Question
-from shaderlens.passes.uniformity.inputs import input_extent, is_read_only, spirv_input_extent
+from shaderlens.passes.uniformity.contents import Contents
+from shaderlens.passes.uniformity.extents import Question
+from shaderlens.passes.uniformity.ids import grain, without_id
+from shaderlens.passes.uniformity.inputs import input_extent, is_read_only
 from shaderlens.passes.uniformity.joins import Arrival
-from shaderlens.passes.uniformity.nodes import Kind, Node, Place, branch_nodes, value_nodes
+from shaderlens.passes.uniformity.nodes import (
+    Kind,
+    Needs,
+    Node,
+    Place,
+    branch_nodes,
+    join_nodes,
+    lane_nodes,
+    operand_nodes,
+    value_nodes,
+)
 from shaderlens.passes.uniformity.pointers import EVERY_BYTE, byte_mask
 from shaderlens.passes.uniformity.program import Program, positions_where
 from shaderlens.passes.uniformity.sources import FOLLOWS, READS_RESOURCE, source_of
-from shaderlens.syntax.statements import Form, GlobalVariable
+from shaderlens.syntax.statements import Form
 from shaderlens.syntax.types import LABEL, METADATA, TOKEN
-from shaderlens.syntax.values import Value
-
-Needs = list[Node] | None
-"""None for a source."""
-
-_GROUPSHARED, _SPIRV_INPUT = 3, 7
 
 
 @memoized
 def plain_slots(form: Form) -> tuple[int, ...] | None:
     """The local operands of an instruction that follows them and nothing else."""
-    if source_of(form) is not FOLLOWS or form.opcode in ("phi", "load") or is_mark(form):
+    if source_of(form) is not FOLLOWS or is_mark(form) or grain(form):
+        return None
+    if isinstance(view(form), Phi | Load | ExtractElement):
         return None
     return tuple(v.slot for v in form.operands if v.is_local and v.type not in (LABEL, METADATA, TOKEN))
 
@@ -38,14 +46,10 @@ def is_mark(form: Form) -> bool:
     return intrinsic_name(form) == "resource.nonuniformindex"
 
 
-def operand_nodes(body: Body, position: int, *values: Value) -> list[Node]:
-    block = body.block_at[position]
-    return [node for value in values if value.is_local for node in value_nodes(body, value.text, block)]
-
-
 class Graph:
     def __init__(self, program: Program, question: Question) -> None:
         self._program, self._question = program, question
+        self._contents = Contents(program, question.extent)
         self._summaries: dict[Node, tuple[Node | None, list[Node]]] = {}
 
     def needs(self, node: Node) -> Needs:
@@ -61,9 +65,16 @@ class Graph:
         if phi := Phi.of(instruction):
             return self._phi(body, position, phi)
         if load := Load.of(instruction):
-            size = self._program.pointers(body).size(load)
-            held = self._held(body, position, load.pointer, byte_mask(size))
-            return held if held is None else operand_nodes(body, position, load.pointer) + held
+            return self._load(node, load, byte_mask(self._program.pointers(body).size(load)))
+        if (pick := ExtractElement.of(instruction)) and pick.index.unsigned in range(4):
+            return lane_nodes(body, position, pick.vector, 1 << (pick.index.unsigned or 0))
+        is_guess_welcome = body.entry and body.entry.thread_group and not self._question.is_cautious
+        if (
+            is_guess_welcome
+            and grain(instruction.form)
+            and (rest := without_id(body, instruction)) is not None
+        ):
+            return operand_nodes(body, position, *rest)
         if callee := self._program.callee(instruction.form):
             return self._through_call(body, position, Node(callee, Kind.RESULT))
         source, extent = source_of(instruction.form), self._question.extent
@@ -78,65 +89,38 @@ class Graph:
             return operand_nodes(body, position, *instruction.operands[-1:] if source.has_selector else ())
         return operand_nodes(body, position, *instruction.operands)
 
+    def _load(self, node: Node, load: Load, wanted: int) -> Needs:
+        held = self._contents.held(node.body, node.at, load.pointer, wanted)
+        return held if held is None else operand_nodes(node.body, node.at, load.pointer) + held
+
+    def _lanes(self, node: Node) -> Needs:
+        body, _, position, place = node
+        instruction, lanes = body.instructions[position], place.wanted if place else 0
+        if load := Load.of(instruction):
+            sizes = self._program.pointers(body).lane_bytes(load.accessed)
+            return self._load(node, load, sum(each for n, each in enumerate(sizes) if lanes >> n & 1))
+        wires = flow_of(instruction.form, self._program.shader.types).wires
+        if not wires or Phi.of(instruction) or source_of(instruction.form) is not FOLLOWS:
+            return [Node(body, Kind.VALUE, position)]
+        sources = ((wire.value.filled(instruction.names), wire.backward(lanes)) for wire in wires)
+        return [found for source in sources for found in lane_nodes(body, position, *source)]
+
     def _phi(self, body: Body, position: int, phi: Phi) -> Needs:
         incoming = phi.incoming
         # An undefined value may as well be the other one, but nothing promises that it is.
         counted = [each for each in incoming if self._question.is_cautious or not each.value.is_undef]
         arrivals: list[Arrival] = [(body.block_named.get(label.text, NO_NODE), v) for v, label, _ in counted]
         values = operand_nodes(body, position, *dict.fromkeys(each.value for each in incoming))
-        return self._join(body, body.block_at[position], arrivals) + values
+        return join_nodes(body, body.block_at[position], arrivals) + values
 
-    def _join(self, body: Body, block: int, arrivals: list[Arrival]) -> list[Node]:
-        if not body.has_known_flow:
-            return [Node(body, Kind.UNKNOWN)]
-        # Where a cycle has two ways in, no rule says which threads run a turn together.
-        is_unruled = body.loop_of[block] != NO_NODE and body.function.flow.irreducible_edges
-        branches = branch_nodes(body, body.joins.at(block, arrivals), block)
-        return [*branches, Node(body, Kind.UNKNOWN)] if is_unruled else branches
-
-    def _held(self, body: Body, position: int, address: Value, relative: int) -> Needs:
-        """What some bytes at an address hold before an instruction."""
-        pointer = self._program.pointers(body).resolve(address)
-        root, extent, space = pointer.root, self._question.extent, address.type.address_space
-        declared = self._program.symbols.definitions.get(root) if root[:1] == "@" else None
-        if self._program.is_private(body, root, address.type):
-            wanted = pointer.bytes_at(relative)
-            return self._before(body, position, Place(root, wanted, wanted))
-        if isinstance(declared, GlobalVariable):
-            widest = Extent.GROUP if declared.address_space == _GROUPSHARED else Extent.DISPATCH
-            if declared.address_space == _SPIRV_INPUT:
-                widest = spirv_input_extent(declared, self._program.symbols, body.stage)
-            return None if extent > widest else []
-        call = body.producer(Value(address.type, address.kind.LOCAL, root))
-        if space or (call and (is_dxil_call(call.form) or intrinsic_name(call.form))):
-            return None if extent > Extent.GROUP else []  # Memory that threads share.
-        return [Node(body, Kind.UNKNOWN, position)]
-
-    def _before(self, body: Body, position: int, place: Place, used_in: int | None = None) -> list[Node]:
-        variable = self._program.variable(body, place.root)
-        found = variable.before(position, place, body.block_at[position] if used_in is None else used_in)
-        return [*found, Node(body, Kind.UNKNOWN, position)] if variable.escapes else found
+    def _merge(self, node: Node) -> Needs:
+        return self._contents.merge(node)
 
     def _write(self, node: Node) -> Needs:
         body, _, position, place = node
-        assert place
-        instruction, variable = body.instructions[position], self._program.variable(body, place.root)
-        name, operands = intrinsic_name(instruction.form), instruction.operands
-        if callee := self._program.callee(instruction.form):
-            return self._written_by_call(body, position, place, callee)
-        rest = place.wanted & ~variable.bytes_of(position)[1]
-        earlier = self._before(body, position, place._replace(wanted=rest)) if rest else []
-        if name.startswith(("memcpy", "memmove")) and len(operands) > 2:
-            target = self._program.pointers(body).resolve(operands[0])
-            copied = EVERY_BYTE if target.among else (place.wanted & ~rest or EVERY_BYTE) >> target.offset
-            held = self._held(body, position, operands[1], copied)
-            return held if held is None else held + operand_nodes(body, position, *operands) + earlier
-        if Store.of(instruction) or name.startswith(("memset", "lifetime")):
-            return operand_nodes(body, position, *operands) + earlier
-        # A ray's payload, for one.
-        return None if is_dxil_call(instruction.form) else [Node(body, Kind.UNKNOWN, position), *earlier]
-
-    def _written_by_call(self, body: Body, position: int, place: Place, callee: Body) -> Needs:
+        callee = self._program.callee(body.instructions[position].form)
+        if callee is None or place is None:
+            return self._contents.write(node)
         arguments, pointers = body.instructions[position].operands, self._program.pointers(body)
         names, found, rest = callee.function.parameter_names, list[Node](), place.wanted
         inner = [place] if self._program.is_static(place.root) else []
@@ -150,16 +134,8 @@ class Graph:
         for each in inner:
             found += self._through_call(body, position, Node(callee, Kind.RESULT, NO_NODE, each))
         if rest and place not in inner:
-            found += self._before(body, position, place._replace(wanted=rest))
+            found += self._contents.before(body, position, place._replace(wanted=rest))
         return found
-
-    def _merge(self, node: Node) -> Needs:
-        body, _, block, place = node
-        assert place
-        sources = body.function.flow.predecessors[block]
-        states = {source: self._before(body, body.last_of(source), place, block) for source in sources}
-        arrivals: list[Arrival] = [(source, tuple(state)) for source, state in states.items()]
-        return self._join(body, block, arrivals) + [found for state in states.values() for found in state]
 
     def _result(self, node: Node) -> Needs:
         body, place = node.body, node.place
@@ -169,7 +145,11 @@ class Graph:
         found = []
         for position in positions_where(body, Return.of):
             values = body.instructions[position].operands
-            state = self._before(body, position, place) if place else operand_nodes(body, position, *values)
+            state = (
+                self._contents.before(body, position, place)
+                if place
+                else operand_nodes(body, position, *values)
+            )
             if (block := body.block_at[position]) in body.joins.ranks:
                 arrivals.append((block, tuple(state) if place else values))
                 found += state
@@ -199,13 +179,13 @@ class Graph:
         """What a call gives for one of its callee's parameters, or for memory at its entry."""
         place, names = asked.place, asked.body.function.parameter_names
         if place and place.root not in names:
-            return self._before(caller, position, place) if place.root[0] == "@" else []
+            return self._contents.before(caller, position, place) if place.root[0] == "@" else []
         argument = caller.instructions[position].operand(names.index(place.root) if place else asked.at)
         if argument is None:
             return [Node(caller, Kind.UNKNOWN, position)]
         if place is None:
             return operand_nodes(caller, position, argument)
-        held = self._held(caller, position, argument, place.whole)
+        held = self._contents.held(caller, position, argument, place.whole)
         return [Node(caller, Kind.UNKNOWN, position)] if held is None else held
 
     def _input(self, node: Node) -> Needs:
@@ -240,6 +220,7 @@ class Graph:
 
 _RULES: dict[Kind, Callable[[Graph, Node], Needs]] = {
     Kind.VALUE: Graph._value,
+    Kind.LANES: Graph._lanes,
     Kind.PARAMETER: Graph._input,
     Kind.BLOCK: Graph._block,
     Kind.EXIT: Graph._exit,

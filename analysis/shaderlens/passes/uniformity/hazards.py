@@ -13,9 +13,8 @@ from shaderlens.passes.uniformity.analysis import Uniformity
 from shaderlens.passes.uniformity.body import Body
 from shaderlens.passes.uniformity.copies import original_of
 from shaderlens.passes.uniformity.extents import Extent, Question
-from shaderlens.passes.uniformity.graph import operand_nodes
 from shaderlens.passes.uniformity.guards import Guards
-from shaderlens.passes.uniformity.nodes import Kind, Node
+from shaderlens.passes.uniformity.nodes import Kind, Node, operand_nodes
 from shaderlens.passes.uniformity.search import Cause
 from shaderlens.passes.uniformity.sinks import Barrier, Derivative, Index, Sink, sink_of, sinks_in
 from shaderlens.syntax.statements import Instruction
@@ -133,7 +132,9 @@ class _Judge:
             body = node.body
             if node.kind is Kind.MERGE:
                 yield body, node.at
-            elif node.kind in (Kind.VALUE, Kind.WRITE) and not _only_moves(body.instructions[node.at]):
+            elif node.kind in (Kind.VALUE, Kind.LANES, Kind.WRITE) and not _only_moves(
+                body.instructions[node.at]
+            ):
                 yield body, body.block_at[node.at]
             elif node.kind is not Kind.EXIT and len(nodes) < _MOST_STEPS:
                 fresh = [found for found in needs_of(node) or () if found not in seen]

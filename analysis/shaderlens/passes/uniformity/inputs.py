@@ -37,7 +37,7 @@ def entry_of(function: str, shader: Shader) -> EntryPoint | None:
 
 def id_count(form: Form, entry: EntryPoint | None) -> int | None:
     """How many values a thread's ID takes within a group. None for anything else."""
-    description, sizes = description_of(form), entry.thread_group if entry else ()
+    description, sizes = description_of(form) if form.callee else None, entry.thread_group if entry else ()
     name = description.operation_name if description and sizes else ""
     if name == "FlattenedThreadIdInGroup":
         return prod(sizes)

@@ -9,7 +9,7 @@ from shaderlens.model.memo import memoized
 from shaderlens.model.views import Access, Alloca, Call, Cast, ElementPointer, Load, Store, View, Write, view
 from shaderlens.passes.uniformity.body import Body
 from shaderlens.syntax.statements import Form
-from shaderlens.syntax.types import TypeKind
+from shaderlens.syntax.types import Type, TypeKind
 from shaderlens.syntax.values import Value, ValueKind
 
 EVERY_BYTE = -1
@@ -127,6 +127,10 @@ class Pointers:
 
     def size(self, access: Access) -> int:
         return self._layout.size_of(access.accessed)
+
+    def lane_bytes(self, vector: Type) -> list[int]:
+        size = self._layout.size_of(vector.scalar)
+        return [byte_mask(size) << lane * size for lane in range(vector.lanes)]
 
     @lazy
     def touches(self) -> dict[str, list[Touch]]:
