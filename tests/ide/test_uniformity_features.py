@@ -1,9 +1,11 @@
 import pytest
 
+from shaderlens.base.settings import Settings
 from shaderlens.ide import markdown
 from shaderlens.ide.cursor import Cursor
 from shaderlens.ide.flow.diagrams import flow_text
 from shaderlens.ide.hovers import hover
+from shaderlens.ide.overview.summary import overview
 from shaderlens.ide.reports.uniformity import uniformity_report
 from shaderlens.passes.pressure.peak import live_at_peak, varying_pressure
 from shaderlens.passes.uniformity.analysis import prepared_uniformity
@@ -54,7 +56,11 @@ def test_a_hover_in_a_large_module_waits_for_no_search():
 
 
 def test_hints_mark_what_varies():
-    marked = [line.split()[0] for line in with_hints(SHADER, varying_hints=True, register_hints=False).split("\n") if "«" in line]
+    marked = [
+        line.split()[0]
+        for line in with_hints(SHADER, varying_hints=True, register_hints=False).split("\n")
+        if "«" in line
+    ]
     assert marked == ["%id«varies»", "%odd«varies»", "br«divergent»", "%chosen«varies»", "%sum«varies?»"]
     assert "varies" not in with_hints(SHADER)
 
@@ -63,6 +69,9 @@ def test_graphs_shade_divergent_blocks():
     module = module_of(SHADER)
     assert "  class b1 divergent\n" in flow_text(module, module.functions[0], "mermaid")
     assert flow_text(module, module.functions[0], "dot").count("#d9ccf0") == 1
+    panel = overview(module, 0, Settings())
+    assert [box.divergent for box in panel.graph.blocks] == [False, True, False]
+    assert (panel.curve.points[1].lanes, panel.curve.points[1].varying) == (3, 2)
 
 
 def test_pressure_is_split_and_the_budget_error_lists_it():

@@ -23,7 +23,7 @@ export interface Table {
 export interface Curve {
   title: string;
   /** In text order, each the highest of a stretch of the function. */
-  points: { line: number; lanes: number }[];
+  points: { line: number; lanes: number; varying: number }[];
   /** 0 where there is none. */
   budget: number;
 }
@@ -32,6 +32,8 @@ export interface Block {
   name: string;
   line: number;
   flags: string[];
+  /** Whether part of a wave can skip it. */
+  divergent: boolean;
   /** Positions in the graph's list of blocks. */
   successors: number[];
 }

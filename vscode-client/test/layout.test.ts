@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { arrange } from "../src/overview/page/layout";
 
 function blocks(...successorLists: number[][]) {
-  return successorLists.map((successors, line) => ({ name: `b${line}`, line, flags: [], successors }));
+  return successorLists.map((successors, line) => ({ name: `b${line}`, line, flags: [], divergent: false, successors }));
 }
 
 test("the arms of a branch stand side by side, between the branch and the join", () => {
@@ -28,6 +28,6 @@ test("a block's loop to itself starts and ends on its side, inside the picture",
 });
 
 test("a long name and many flags do not widen a block without end", () => {
-  const [box] = arrange([{ name: "x".repeat(500), line: 0, flags: ["A", "B", "C"], successors: [] }]).boxes;
+  const [box] = arrange([{ name: "x".repeat(500), line: 0, flags: ["A", "B", "C"], divergent: false, successors: [] }]).boxes;
   assert.deepEqual(box?.captions, [`…${"x".repeat(25)}`, "3 flags"]);
 });

@@ -19,6 +19,7 @@ from shaderlens.model.module import Module
 from shaderlens.passes.flags.catalog import mask_text
 from shaderlens.passes.flags.masks import module_flags
 from shaderlens.passes.pressure.curve import pressure_of
+from shaderlens.passes.pressure.peak import varying_pressure
 
 MOST_POINTS = 240
 MOST_BLOCKS = 80
@@ -34,6 +35,8 @@ class Status:
 class Point:
     line: int
     lanes: int
+    varying: int
+    """Those of the lanes that can differ across a wave."""
 
 
 @dataclass
@@ -50,6 +53,7 @@ class Box:
     line: int
     flags: Sequence[str]
     successors: list[int]
+    divergent: bool
 
 
 @dataclass
@@ -106,7 +110,8 @@ def _entry_of(module: Module, function: Function | None) -> EntryPoint | None:
 def _curve(module: Module, function: Function, budget: int) -> Curve:
     pressure = pressure_of(function, module.types)
     line_of, samples = module.document.line_of, pressure.samples(MOST_POINTS)
-    points = [Point(line_of(function.instructions[position]), lanes) for lanes, position in samples]
+    varying = varying_pressure(module, function).curve
+    points = [Point(line_of(function.instructions[at]), lanes, varying[at]) for lanes, at in samples]
     title = f"Pressure in {label(function.title)}: peak {plural(pressure.peak.amount, 'lane')}"
     return Curve(title + (f", budget {budget}" if budget else ""), points, budget)
 
@@ -126,7 +131,13 @@ def _graph(module: Module, function: Function, line: int) -> Graph:
     if len(page) < len(blocks):
         title += f": blocks {first + 1:,} to {page.stop:,} of {len(blocks):,}, around the cursor"
     boxes = [
-        Box(label(b.name), line_of(b.start), b.flags, [n - first for n in b.successors if n in page])
+        Box(
+            label(b.name),
+            line_of(b.start),
+            b.flags,
+            [n - first for n in b.successors if n in page],
+            b.is_divergent,
+        )
         for b in blocks[first : page.stop]
     ]
     return Graph(title, boxes)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from shaderlens.base.wording import lane_name, plural, shortened
 from shaderlens.model.debug_info.markers import variable_names
 from shaderlens.model.function import Function
+from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
 from shaderlens.model.views import ExtractValue
 from shaderlens.passes.decode.glossary import Naming
@@ -79,6 +80,7 @@ def split_text(values: Sequence[LiveValue]) -> str:
     return f"{varying:,} varying and {plural(sum(v.lanes for v in values) - varying, 'uniform lane')}"
 
 
+@memoized
 def varying_pressure(module: Module, function: Function) -> Pressure:
     """What real hardware keeps in vector registers."""
     varying = set(uniformity_of(module).varying(function))

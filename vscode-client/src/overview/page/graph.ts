@@ -15,10 +15,11 @@ function smoothPath(points: Point[]): string {
 
 function drawBox({ block, captions, x, y, width, height }: Box): Element {
   const top = y - height / 2;
+  const shade = block.divergent ? ["divergent"] : [];
   return svg(
     "g",
-    { class: block.flags.length ? "block flagged" : "block", ...linkTo(block.line) },
-    svg("title", {}, [`${block.name}, line ${block.line + 1}`, ...block.flags].join("\n")),
+    { class: ["block", ...(block.flags.length ? ["flagged"] : []), ...shade].join(" "), ...linkTo(block.line) },
+    svg("title", {}, [`${block.name}, line ${block.line + 1}`, ...block.flags, ...shade].join("\n")),
     svg("rect", { x: x - width / 2, y: top, width, height, rx: 3 }),
     ...captions.map((caption, row) => svg("text", { x, y: top + LINE_HEIGHT * (row + 1) }, caption)),
   );
