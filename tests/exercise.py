@@ -5,6 +5,7 @@ from dataclasses import fields, is_dataclass
 
 from shaderlens.base.settings import Settings
 from shaderlens.ide.actions import actions
+from shaderlens.ide.comparison.modules import differences
 from shaderlens.ide.cursor import Cursor
 from shaderlens.ide.explain.questions import explain
 from shaderlens.ide.flow.diagrams import flow_text
@@ -15,7 +16,6 @@ from shaderlens.ide.navigation import colours, folding, outline, references
 from shaderlens.ide.navigation.completion.offers import complete
 from shaderlens.ide.navigation.signature_help import signature_help
 from shaderlens.ide.overview.summary import overview
-from shaderlens.ide.reports.comparison import differences
 from shaderlens.ide.reports.facts import module_json
 from shaderlens.model.source import Source
 from shaderlens.passes.pix.annotate import CannotAnnotate, annotated

@@ -62,7 +62,7 @@ class Batch:
                     self.fail(found.name, message)
                 if result.skipped:
                     self._skip(found.name, result.skipped)
-                elif result.records or not result.failures:
+                elif result.records or result.surveys or not result.failures:
                     self.checked += not result.failures
                     yield found.name, result
                 counts[found.folder] += not result.skipped

@@ -71,8 +71,7 @@ def examine(job: Job) -> Result:
             from shaderlens_server.cli.fixing import fix_file  # Most runs do without it.
 
             data, fixed = fix_file(job.name, data, job.settings)
-        source = loaded_from(job.name, data, job.dxc, job.settings)
-        _require_code(job.name, source)
+        source = require_code(job.name, loaded_from(job.name, data, job.dxc, job.settings))
     except NotLlvmText as error:
         # Only flex shares `.ll`. Anything else under that name is a build gone wrong.
         is_other = error.foreign is LEX_SCANNER or os.path.splitext(job.name)[1].lower() != ".ll"
@@ -95,9 +94,10 @@ def _failed(error: CommandError) -> Result:
     return Result(failures=(str(error),))
 
 
-def _require_code(name: str, source: Source) -> None:
+def require_code(name: str, source: Source) -> Source:
     if not any(module.runs for module in source.modules):
         raise CommandError(f"{name}: the file holds no code, which is what a failed compile leaves")
+    return source
 
 
 def _findings(job: Job, source: Source) -> Result:

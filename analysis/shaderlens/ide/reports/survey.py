@@ -49,6 +49,12 @@ def survey(module: Module) -> Json:
     }
 
 
+def place_text(place: Json) -> str:
+    """Of a place that needs a flag: in the HLSL if that is known."""
+    source = place["source"]
+    return f"{source['file']}:{source['line']}" if source else f"line {place['line']}"
+
+
 def _text(version: Version | None) -> str | None:
     return version_text(version) if version else None
 
@@ -60,6 +66,7 @@ def _need(module: Module, flag: Flag) -> Json:
         "flag": flag.name_in(module.dialect),
         "bit": flag.bit,
         "in_mask": bool(flags.mask & flag.mask),
+        "by_version": bool(causes) and all(cause.reason.is_old_validators for cause in causes),
         "count": len(causes),
         "places": list(islice(_places(module, causes), _PLACES_OF_A_FLAG)),
     }

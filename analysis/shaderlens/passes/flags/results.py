@@ -21,6 +21,11 @@ class Reason(NamedTuple):
     """Where the compiler sets bits that the code does not need, or leaves out `overlooked`: why."""
     overlooked: int = 0
 
+    @property
+    def is_old_validators(self) -> bool:
+        """Whether the quirk is one that later validators do not have."""
+        return self.quirk.startswith(("validators before ", "before validator ", "validator 1."))
+
 
 class Site(NamedTuple):
     reason: Reason

@@ -1,0 +1,1 @@
+"""What changed between two builds of a shader, or of a folder of them."""
