@@ -17,6 +17,7 @@ from shaderlens.ide.navigation.completion.offers import complete
 from shaderlens.ide.navigation.signature_help import signature_help
 from shaderlens.ide.overview.summary import overview
 from shaderlens.ide.reports.facts import module_json
+from shaderlens.ide.reports.survey import survey
 from shaderlens.model.source import Source
 from shaderlens.passes.pix.annotate import CannotAnnotate, annotated
 from shaderlens.rules.diagnose import diagnose
@@ -49,7 +50,11 @@ def everything(source, cursors=12):
         explain("", source),
     ]
     for module in source.modules:
-        results += [module_json(module, diagnostics, variables=True), list(differences(EMPTY, module))]
+        results += [
+            module_json(module, diagnostics, variables=True),
+            differences(EMPTY, module),
+            survey(module),
+        ]
         results += [overview(module, module.first_line, ALL_ON)]
         results += [flow_text(module, function, "dot") for function in module.functions[:2]]
     with suppress(CannotAnnotate):

@@ -25,18 +25,59 @@ def with_compiler(text, name):
 @pytest.mark.parametrize(
     ("old", "before", "after", "expected", "is_identical"),
     [
-        (BLUR, "!{i32 8, i32 8, i32 1}", "!{i32 16, i32 8, i32 1}", "numthreads: 8 × 8 × 1 → 16 × 8 × 1", True),
+        (
+            BLUR,
+            "!{i32 64, i32 1, i32 1}",
+            "!{i32 16, i32 8, i32 1}",
+            "numthreads: 64 × 1 × 1 → 16 × 8 × 1",
+            True,
+        ),
         (LIGHTING, '!"TEXCOORD"', '!"FOG"', "+ input FOG0: float2, register", True),
         (BLUR, "fmul", "fdiv", "fdiv: 0 → ", False),
         (BLUR, " fast ", " ", "Fast-math and other instruction flags\n  fast: ", False),
         (with_compiler(dxil(""), "dxc 1.7"), "dxc 1.7", "dxc 1.8", "compiler: dxc 1.7 → dxc 1.8", True),
-        (dxil("%a = add i32 1, 2"), "1, 2", "1, 3", "- line 6: %a = add i32 1, 2\n    + line 6: %a = add i32 1, 3", False),
-        (dxil("%a = add i32 1, 2\n%b = add i32 %a, 1\n%c = sub i32 %a, %b"), "%a, %b", "%b, %a", "line 8", False),
-        (dxil("%a = load i32, i32* @g", rest="@g = constant i32 1"), "constant i32 1", "constant i32 2", "line 6", False),
-        (dxil("", rest="!dx.viewIdState = !{!1}\n!1 = !{i32 4}"), "i32 4}", "i32 5}", "in !dx.viewIdState", True),
+        (
+            dxil("%a = add i32 1, 2"),
+            "1, 2",
+            "1, 3",
+            "- line 6: %a = add i32 1, 2\n    + line 6: %a = add i32 1, 3",
+            False,
+        ),
+        (
+            dxil("%a = add i32 1, 2\n%b = add i32 %a, 1\n%c = sub i32 %a, %b"),
+            "%a, %b",
+            "%b, %a",
+            "line 8",
+            False,
+        ),
+        (
+            dxil("%a = load i32, i32* @g", rest="@g = constant i32 1"),
+            "constant i32 1",
+            "constant i32 2",
+            "line 6",
+            False,
+        ),
+        (
+            dxil("", rest="!dx.viewIdState = !{!1}\n!1 = !{i32 4}"),
+            "i32 4}",
+            "i32 5}",
+            "in !dx.viewIdState",
+            True,
+        ),
         (ORBIT, '"hlsl.numthreads"="', '"hlsl.numthreads"="1', "hlsl.numthreads: ", False),
     ],
-    ids=["threads", "semantic", "operation", "fast", "compiler", "constant", "order", "table", "metadata", "clang"],
+    ids=[
+        "threads",
+        "semantic",
+        "operation",
+        "fast",
+        "compiler",
+        "constant",
+        "order",
+        "table",
+        "metadata",
+        "clang",
+    ],
 )
 def test_every_change_is_listed(diff, old, before, after, expected, is_identical):
     status, output = diff(old, old.replace(before, after))
@@ -70,7 +111,10 @@ def test_two_folders(shaderlens, write):
     sums = "%a = fadd float 1.0, 2.0\n%b = fadd float %a, %a\n%c = fadd float %a, %b"
     pairs = {
         "same.ll": (BLUR, "; rebuilt\n" + BLUR),
-        "fx/gains.ll": (dxil("%a = add i32 1, 2"), debug_build({"": [], "d += 1;": ["%a = fadd double 1.0, 2.0"]})),
+        "fx/gains.ll": (
+            dxil("%a = add i32 1, 2"),
+            debug_build({"": [], "d += 1;": ["%a = fadd double 1.0, 2.0"]}),
+        ),
         "model.ll": (dxil("", profile="ps_6_9"), dxil("", profile="ps_6_10")),
         "pressure.ll": (dxil(sums.replace("%a, %b", "%b, %b")), dxil(sums)),
         "upgraded.ll": (dxil(CLAMPED_SAMPLE, validator=7), dxil(CLAMPED_SAMPLE)),

@@ -41,6 +41,7 @@ def test_no_project_file_softens_an_option(shaderlens, write, option, rule, seve
         ("a.ll", "; only a comment\n"),
         ("a.dxil", ""),
         ("a.cso", ""),
+        ("a.dxil", b"BC\xc0\xde" + bytes(8)),
         ("a.ll", "shade.hlsl:3:1: error: unknown type name\nflaot x;\n^\n"),
     ],
 )

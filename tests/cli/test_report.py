@@ -15,7 +15,7 @@ MARKUP = "</script><img src=x onerror=alert(1)>"
 @pytest.fixture(autouse=True)
 def project(write):
     write("d/blur.ll", example("blur.ll"))
-    write("d/copy/blur.ll", "; again\n" + example("blur.ll").replace("%x", "%column"))
+    write("d/copy/blur.ll", "; again\n" + example("blur.ll").replace("%x", "%across"))
     write("d/bugs.ll", example("bugs.ll"))
     write("d/=1+1.ll", debug_build({f"d += 1; // {MARKUP}": ["%a = fadd double 1.0, 2.0"]}, file=MARKUP))
     write("d/other.h", "")
@@ -27,10 +27,16 @@ def test_json(shaderlens):
     debug, blur, bugs, _ = report["shaders"]
     assert (status, errors) == (0, "4 files read, 1 skipped.\n")
     assert [blur[key] for key in ("stage", "shader_model", "flags")] == ["compute", "6.0", "0x00080010"]
-    assert blur["pressure"] == json.loads(shaderlens("pressure", "--json", "d/blur.ll")[1])["main"]["peak lanes"]
+    assert (
+        blur["pressure"] == json.loads(shaderlens("pressure", "--json", "d/blur.ll")[1])["main"]["peak lanes"]
+    )
     assert (blur["bytes"], debug["instructions"]) == (os.path.getsize("d/blur.ll"), 2)
     assert "MetaFlagsUsage" in [finding["code"] for finding in bugs["findings"]]
-    assert debug["needs"][0]["places"][0]["source"] == {"file": MARKUP, "line": 1, "text": f"d += 1; // {MARKUP}"}
+    assert debug["needs"][0]["places"][0]["source"] == {
+        "file": MARKUP,
+        "line": 1,
+        "text": f"d += 1; // {MARKUP}",
+    }
     assert {flag["names"][-1]: flag["shaders"] for flag in report["flags"]}["WaveOps"] == [1, 2, 3]
     assert [group["shaders"] for group in report["duplicates"]] == [[1, 3]]
     assert shaderlens(*REPORT, "--json", "d")[1] == output

@@ -17,6 +17,8 @@ from shaderlens_server.cli.files import NotLlvmText, loaded_from, read_bytes
 from shaderlens_server.cli.records import Record, record_of
 from shaderlens_server.cli.walker import has_shader_suffix
 from shaderlens_server.llvm.verdicts import llvm_diagnostics
+from shaderlens_server.loader.errors import LoadError
+from shaderlens_server.loader.load import read_file, related_files
 
 _WITHOUT_LLVM = "Pass --no-verifier to check without it."
 
@@ -54,7 +56,12 @@ def cache_key(job: Job, data: bytes) -> bytes:
     if not has_shader_suffix(job.name):
         return b""
     digest = hashlib.sha256(_context(product_identity(), job.settings, job.wanted._replace(fixes=False)))
-    digest.update(data)
+    digest.update(hashlib.sha256(data).digest())
+    try:
+        for path in related_files(job.name, data, job.settings):
+            digest.update(os.fsencode(path) + hashlib.sha256(read_file(str(path))).digest())
+    except LoadError:
+        return b""
     return digest.digest()
 
 

@@ -1,6 +1,5 @@
 """What `shaderlens run` prints."""
 
-import json
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 
@@ -9,7 +8,10 @@ from shaderlens.engine.display import Table, outcome_tables
 from shaderlens.engine.launch import Outcome
 from shaderlens.rules.diagnose import Diagnostic
 from shaderlens.rules.repeats import once_per_statement
-from shaderlens_server.cli import findings
+from shaderlens_server.cli.console import json_text
+from shaderlens_server.cli.findings import SourcePaths, as_github, as_text
+from shaderlens_server.cli.options import SettingsFinder
+from shaderlens_server.cli.sarif import as_sarif
 from shaderlens_server.running import Job, RunError
 
 Found = Sequence[tuple[str, Diagnostic]]
@@ -18,24 +20,24 @@ Found = Sequence[tuple[str, Diagnostic]]
 def print_outcome(job: Job, outcome: Outcome, found: Found, arguments: Namespace) -> None:
     failed = [verdict for verdict in outcome.verdicts if verdict.problem]
     if arguments.json:
-        print(json.dumps(_as_json(outcome, found)))
+        print(json_text(_as_json(outcome, found)))
     elif arguments.format == "sarif":
         failures = [(job.pipeline_name or "", verdict.summary) for verdict in failed]
-        print(findings.as_sarif(_merged(found), failures))
+        print(as_sarif(_merged(found), failures, _sources(arguments)))
     else:
         if job.pipeline_name is None:
             print(f"Made-up inputs, from seed {arguments.seed}. `--init` writes them to a file.\n")
         for table in outcome_tables(outcome, arguments.rows):
             print(*_lines(table), sep="\n", end="\n\n")
-        _print_findings(found, arguments.format)
+        _print_findings(found, arguments)
 
 
 def print_stopped(found: Found, failure: RunError, arguments: Namespace) -> None:
     """The findings so far often say why a loop does not end."""
     if arguments.format == "sarif":
-        print(findings.as_sarif(_merged(found), [(failure.name, str(failure))]))
+        print(as_sarif(_merged(found), [(failure.name, str(failure))], _sources(arguments)))
     elif not arguments.json:
-        _print_findings(found, arguments.format)
+        _print_findings(found, arguments)
 
 
 def _merged(found: Found) -> Found:
@@ -43,10 +45,15 @@ def _merged(found: Found) -> Found:
     return [(name, one) for name in names for one in once_per_statement(d for of, d in found if of == name)]
 
 
-def _print_findings(found: Found, style: str) -> None:
-    render = findings.as_github if style == "github" else findings.as_text
+def _print_findings(found: Found, arguments: Namespace) -> None:
+    sources = _sources(arguments)
     for name, diagnostic in _merged(found):
-        print(*render(name, diagnostic), sep="\n")
+        is_github = arguments.format == "github"
+        print(as_github(name, diagnostic, sources) if is_github else "\n".join(as_text(name, diagnostic)))
+
+
+def _sources(arguments: Namespace) -> SourcePaths:
+    return SourcePaths(SettingsFinder(arguments).for_file)
 
 
 def _lines(table: Table) -> Iterator[str]:

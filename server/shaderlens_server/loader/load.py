@@ -1,6 +1,7 @@
 """Reads a file, tells from its content what it is, and gives its text as a `Source`."""
 
 import os
+from pathlib import Path
 from typing import BinaryIO
 
 from shaderlens.base.limits import MAX_FILE_BYTES
@@ -28,6 +29,16 @@ def load_bytes(name: str, data: bytes, settings: Settings) -> Source:
     if foreign := recognise(text):
         raise NotAShader(name, foreign)
     return Source.parse(text)
+
+
+def related_files(name: str, data: bytes, settings: Settings) -> list[Path]:
+    """The other files that `load_bytes` may read for this one: PDBs. Raises `LoadError`."""
+    if not (magic.is_compiled(data) or _may_be_header(decode(data))):
+        return []
+    from shaderlens_server.loader.compiled import containers_in
+    from shaderlens_server.loader.pdbs import pdb_candidates
+
+    return [path for _, found in containers_in(name, data) for path in pdb_candidates(name, found, settings)]
 
 
 def _may_be_header(text: str) -> bool:

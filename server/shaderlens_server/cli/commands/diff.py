@@ -28,7 +28,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--exit-code", action="store_true", help="exit 1 if anything changed")
     add_batch_options(parser)
     add_dxc_option(parser)
-    add_settings_options(parser)
+    add_settings_options(parser, "source.pdbFolders")
 
 
 def run(arguments: Namespace) -> int:
