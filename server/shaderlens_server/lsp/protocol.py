@@ -11,6 +11,8 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from pygls.protocol import JsonRPCResponseMessage, LanguageServerProtocol, lsp_method
 
+from shaderlens_server.frames import framed
+
 _Code = types.ErrorCodes
 
 
@@ -105,7 +107,7 @@ class Protocol(LanguageServerProtocol):
     def _send_data(self, data: Any) -> None:
         if self.writer and isinstance(getattr(data, "result", None), Encoded):
             body = f'{{"jsonrpc":"2.0","id":{json.dumps(data.id)},"result":{data.result}}}'
-            self.writer.write(f"Content-Length: {len(body)}\r\n\r\n{body}".encode("ascii"))
+            self.writer.write(framed(body.encode("ascii")))
         else:
             super()._send_data(data)
 

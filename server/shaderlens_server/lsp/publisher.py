@@ -104,7 +104,7 @@ class Publisher:
     async def _run(self, job: _Job, is_first: bool) -> None:
         snapshot, server = job.snapshot, self._server
         is_large_open = is_first and snapshot.source.document.line_count > _LARGE_LINES
-        await asyncio.sleep(0 if is_first else SETTLE_SECONDS)
+        await (asyncio.sleep(0) if is_first else server.lull())
         try:
             with progress(server, "Checking the shader", shown=is_large_open):
                 own = await server.in_background(lambda: _own_diagnostics(snapshot))

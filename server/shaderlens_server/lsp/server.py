@@ -7,6 +7,7 @@ import os
 from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
+from time import perf_counter
 from typing import Any, NoReturn, TypeVar, cast
 
 from lsprotocol import types
@@ -32,6 +33,8 @@ _REFRESHES = {
     types.WORKSPACE_DIAGNOSTIC_REFRESH: "workspace.diagnostics.refresh_support",
 }
 
+_LULL_SECONDS, _LONGEST_WAIT_FOR_A_LULL = 0.004, 0.05
+
 log = logging.getLogger("shaderlens")
 
 
@@ -43,6 +46,7 @@ class Server(LanguageServer):
         """Each is called with the URI after a document opens, changes, closes or gets new settings."""
         self.greeting = types.InitializeParams(types.ClientCapabilities())
         """What the client sent with `initialize`."""
+        self.last_message_at = 0.0
         self._workers = ThreadPoolExecutor(4, "shaderlens")
         self._llvm_waiters = ThreadPoolExecutor(4, "shaderlens-llvm")
         self._tasks: set[asyncio.Task[None]] = set()
@@ -110,6 +114,13 @@ class Server(LanguageServer):
         finally:
             stop.set()
 
+    async def lull(self) -> None:
+        """Waits out the requests that follow an edit, which slow work on a thread would hold up."""
+        deadline = perf_counter() + _LONGEST_WAIT_FOR_A_LULL
+        await asyncio.sleep(_LULL_SECONDS)
+        while (remaining := min(self.last_message_at + _LULL_SECONDS, deadline) - perf_counter()) > 0:
+            await asyncio.sleep(remaining)
+
     def keep(self, work: Coroutine[Any, Any, None]) -> None:
         """Starts a task that nobody waits for. The event loop alone would not keep it alive."""
         task = asyncio.ensure_future(work)
@@ -169,7 +180,6 @@ class Server(LanguageServer):
         self.window_show_message(types.ShowMessageParams(kind, inert(message)))
 
     def shutdown(self) -> NoReturn:
-        """pygls calls this once it has stopped reading."""
         leave(0 if cast(Protocol, self.protocol).is_shut_down else 1)
 
     def report_server_error(self, error: Exception, source: Any) -> None:

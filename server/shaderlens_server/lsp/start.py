@@ -1,11 +1,13 @@
 """Builds the server, runs it, and makes sure that it ends."""
 
+import asyncio
 import gc
 import importlib
 import logging
 import os
 import pkgutil
 import sys
+from contextlib import suppress
 from functools import cache
 from typing import cast
 
@@ -15,6 +17,7 @@ from shaderlens_server.lsp import features
 from shaderlens_server.lsp.capabilities import capabilities
 from shaderlens_server.lsp.protocol import Protocol
 from shaderlens_server.lsp.server import Server
+from shaderlens_server.lsp.transport import converse
 
 
 def build() -> Server:
@@ -44,4 +47,6 @@ def serve() -> None:
     # The default, 5 ms, would make a request wait that long for each of its turns beside a worker.
     sys.setswitchinterval(0.0005)
     server = build()
-    server.start_io(sys.stdin.buffer, output)
+    with suppress(KeyboardInterrupt, SystemExit):
+        asyncio.run(converse(server, sys.stdin.buffer, output))
+    server.shutdown()
