@@ -76,7 +76,7 @@ class Part(NamedTuple):
         """One level down; lazy, since an array can be very long. A base class gives its members."""
         of = self.type.underlying
         if of.lengths:
-            yield from filter(None, map(self._element, range(of.lengths[0])))
+            yield from filter(None, map(self.element, range(of.lengths[0])))
         for member in of.members:
             part = Part(self.path, member, self.offset + member.offset, member.bits or member.underlying.bits)
             if member.tag == "inheritance":
@@ -84,7 +84,7 @@ class Part(NamedTuple):
             else:
                 yield part._replace(path=f"{self.path}.{member.name}")
 
-    def _element(self, index: int) -> "Part | None":
+    def element(self, index: int) -> "Part | None":
         of = self.type.underlying
         if of.base is None or not 0 <= index < of.lengths[0]:
             return None
@@ -97,7 +97,7 @@ class Part(NamedTuple):
         """The part one level down that has that bit of the variable."""
         of = self.type.underlying
         if of.lengths:
-            return self._element((offset - self.offset) // (_stride(of) or 1))
+            return self.element((offset - self.offset) // (_stride(of) or 1))
         return next((part for part in self.parts() if 0 <= offset - part.offset < part.bits), None)
 
     def descent(self, offset: int) -> Iterator["Part"]:
