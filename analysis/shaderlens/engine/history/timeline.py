@@ -4,10 +4,12 @@ from math import prod
 
 import numpy as np
 
+from shaderlens.engine.history.contents import Contents
 from shaderlens.engine.history.recorder import Layout, Recorder
 from shaderlens.engine.history.showing import shown
 from shaderlens.engine.program import NO_RESULT, Program, Step
 from shaderlens.engine.resources.formats import Array
+from shaderlens.engine.stages import Point
 from shaderlens.engine.values import Tainted, Value, bare, taken
 
 
@@ -23,6 +25,8 @@ class History:
         for number, (lanes, helpers) in enumerate(recorder.known_masks):
             self._active[number, list(lanes)] = True
             self._helping[number, : len(helpers)] = list(helpers)
+        self.contents = Contents(program, recorder)
+        self._named: dict[str, list[Step]] = {}
         self._layouts = list(recorder.known_layouts)
         self._by_step = np.argsort(self.steps, kind="stable")
         self._bounds = np.cumsum([0, *np.bincount(self.steps, minlength=len(program.steps))])
@@ -45,8 +49,27 @@ class History:
         """In the stage."""
         return self.recorder.seating.first_index + self.recorder.wave[lane]
 
-    def times_of(self, lane: int) -> Array:
-        return np.flatnonzero(self._active[:, lane][self._masks])
+    def point_of(self, lane: int) -> Point:
+        return self.recorder.stage.point(self.index_of(lane))
+
+    def runs(self, lane: int) -> Array:
+        """By time, whether the thread is active."""
+        return np.asarray(self._active[:, lane].take(self._masks))
+
+    def steps_named(self, name: str) -> list[Step]:
+        if name not in self._named:
+            self._named[name] = [step for step in self.program.steps if step.name == name]
+        return self._named[name]
+
+    def times_of(self, step: Step, lane: int) -> Array:
+        times = self._by_step[self._bounds[step.index] : self._bounds[step.index + 1]]
+        return np.asarray(times[self._active[self._masks[times], lane]])
+
+    def first_times(self, steps: list[Step]) -> Array:
+        """When the wave first runs each; `end` if never."""
+        indices = np.array([step.index for step in steps], np.intp)
+        starts = self._bounds[indices]
+        return np.where(starts < self._bounds[indices + 1], self._by_step.take(starts, mode="clip"), self.end)
 
     def last_run(self, step: Step, lane: int, before: int) -> int | None:
         """The last time before the given one at which the thread ran the step."""

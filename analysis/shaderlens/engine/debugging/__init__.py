@@ -1,0 +1,1 @@
+"""A history as a debugger shows it: frames, moves between them, breakpoints and values."""
