@@ -20,11 +20,13 @@ from shaderlens.engine.pipeline.description import Pipeline
 from shaderlens.engine.pipeline.made_up import made_up_pipeline
 from shaderlens.engine.pipeline.nodes import PipelineError
 from shaderlens.engine.pipeline.reader import read_pipeline
+from shaderlens.engine.pipeline.root_signature import under_root_signature
 from shaderlens.engine.program import Program
 from shaderlens.model.entries import EntryPoint
 from shaderlens.model.enums import RUNNABLE_STAGES, Dialect, Stage
 from shaderlens.model.module import Module
 from shaderlens.model.source import Source
+from shaderlens.passes.root_signature.chosen import root_signatures
 from shaderlens_server.encoding import decode
 from shaderlens_server.loader.load import load_file, read_file
 
@@ -45,6 +47,8 @@ class ShaderFile(NamedTuple):
     source: Source
     module: Module | None = None
     """Where the file has several, and one is meant."""
+    root_signature: str = ""
+    """From the settings, in place of its own."""
 
     def entry(self, name: str = "", stage: Stage | None = None) -> tuple[Module, EntryPoint]:
         """The one with that name; or else the only one, as Direct3D ignores the name."""
@@ -88,7 +92,7 @@ def prepare(pipeline_name: str | None, shaders: Sequence[ShaderFile], entry: str
         program = _lowered(shaders[0], entry)
         text = made_up_pipeline(program.module, program.entry, seed)
         with _about(_MADE_UP):
-            return Job(None, text, read_pipeline(text), shaders[:1], [program])
+            return _job(None, text, read_pipeline(text), shaders[:1], [program])
     text, pipeline = _read(pipeline_name)
     return _joined(pipeline_name, text, pipeline, shaders, entry)
 
@@ -97,6 +101,7 @@ def prepare_beside(
     shader: ShaderFile, entry: str, settings: Settings, before_reading: Callable[[Path], object] = Path
 ) -> Job:
     """With `NAME.yaml` if that is there. A draw's shaders are `NAME.vs.ll` and `NAME.ps.ll`."""
+    shader = shader._replace(root_signature=settings.root_signature)
     path = pipeline_beside(shader.name, before_reading)
     if not os.path.isfile(path):
         return prepare(None, [shader], entry)
@@ -141,6 +146,16 @@ def _joined(name: str, text: str, pipeline: Pipeline, shaders: Sequence[ShaderFi
         if (stage := programs[-1].entry.stage) is not listed_as.stage:
             message = f"'Stage' is {listed_as.stage.title()}, and {shader.name} is a {stage} shader."
             raise RunError(name, listed_as.line, message)
+    with _about(name):
+        return _job(name, text, pipeline, shaders, programs)
+
+
+def _job(
+    name: str | None, text: str, pipeline: Pipeline, shaders: Sequence[ShaderFile], programs: list[Program]
+) -> Job:
+    for shader, program in zip(shaders, programs, strict=True):
+        if found := root_signatures(program.module, shader.root_signature):
+            return Job(name, text, under_root_signature(pipeline, found[0].signature), shaders, programs)
     return Job(name, text, pipeline, shaders, programs)
 
 

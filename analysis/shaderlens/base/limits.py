@@ -7,13 +7,6 @@ MAX_NUMBER_DIGITS = 1000
 MAX_LANES = 1024
 """The longest vector or array that is followed element by element: DXIL's longest vector."""
 MAX_DIAGNOSTICS = 1000
-MAX_PIPELINE_TEXT = 32 * 1024 * 1024
-MAX_PIPELINE_BYTES = 1024 * 1024 * 1024
-"""Of all of a pipeline's buffers together."""
-MAX_RESOURCES = 65_536
-MAX_TEXTURE_SIDE = 16_384
-MAX_GROUPS = 1 << 24
-MAX_VERTICES = 1 << 20
 MAX_SEARCHED_FOLDERS = 20_000
 """In each of the workspace's folders, for a source file that is in none of the likely places."""
 MAX_VARIABLE_PARTS = 1 << 18

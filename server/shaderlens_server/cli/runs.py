@@ -6,6 +6,7 @@ import time
 from argparse import Namespace
 from pathlib import Path
 
+from shaderlens.base.settings import Settings
 from shaderlens.base.wording import printable, suggestion
 from shaderlens.engine.display import picture
 from shaderlens.engine.execution import Options
@@ -30,7 +31,7 @@ def run_command(arguments: Namespace) -> int:
         raise CommandError(f"{first}: give the compiled shaders after the pipeline")
     if others and arguments.init:
         raise CommandError("--init takes one shader and no pipeline")
-    shaders = [ShaderFile(name, load(name, settings=finder.for_file(name))) for name in others or [first]]
+    shaders = [_shader(name, finder.for_file(name)) for name in others or [first]]
     try:
         job = prepare(first if others else None, shaders, arguments.entry, arguments.seed)
         if arguments.init:
@@ -58,6 +59,10 @@ def run_command(arguments: Namespace) -> int:
         write_output(path, picture(_texture(outcome, name)))
     has_findings = any(diagnostic.severity in (Severity.ERROR, Severity.WARNING) for _, diagnostic in found)
     return FOUND_ERRORS if has_findings or any(verdict.problem for verdict in outcome.verdicts) else CLEAN
+
+
+def _shader(name: str, settings: Settings) -> ShaderFile:
+    return ShaderFile(name, load(name, settings=settings), root_signature=settings.root_signature)
 
 
 def _initialise(shader: str, job: Job) -> int:

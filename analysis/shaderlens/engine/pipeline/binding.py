@@ -50,7 +50,9 @@ class Memory:
             for descriptor in table:
                 self._place(descriptor)
         for parameter in filter(None, self.pipeline.root_parameters):
-            self._place(self._at_first_vacancy(parameter, declared))
+            self._place(
+                self._at_first_vacancy(parameter, declared) if parameter.register is None else parameter
+            )
         for resource in declared:
             found = list(self._bound_to(resource))
             if not found:
@@ -110,7 +112,7 @@ class Memory:
                     yield descriptor
 
     def _at_first_vacancy(self, parameter: Descriptor, declared: Sequence[Resource]) -> Descriptor:
-        """Text has no root signature, so root parameters fill the registers that no table does, in order."""
+        """With no root signature, root parameters fill the registers that no table does, in order."""
         for resource in sorted(declared, key=lambda resource: (resource.space, resource.lower_bound)):
             if resource.properties.resource_class is parameter.resource_class and not any(
                 self._bound_to(resource)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from shaderlens.base.limits import MAX_PIPELINE_BYTES, MAX_RESOURCES, MAX_TEXTURE_SIDE
+from shaderlens.engine.limits import MAX_PIPELINE_BYTES, MAX_RESOURCES, MAX_TEXTURE_SIDE
 from shaderlens.engine.pipeline.description import BufferData
 from shaderlens.engine.pipeline.nodes import Node
 from shaderlens.engine.resources.formats import FORMATS, Array, Format

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import yaml
 
-from shaderlens.base.limits import MAX_TEXTURE_SIDE
 from shaderlens.engine.graphics.alone import system_default
 from shaderlens.engine.graphics.signatures import is_float, rows_of
+from shaderlens.engine.limits import MAX_TEXTURE_SIDE
 from shaderlens.engine.pipeline.description import kind_word
 from shaderlens.engine.pipeline.usage import Usage, resource_usage
 from shaderlens.engine.resources.bindings import HEAP

@@ -7,8 +7,9 @@ from typing import Any
 import yaml
 
 from shaderlens.base.cancel import checkpoint
-from shaderlens.base.limits import MAX_NESTING, MAX_PIPELINE_TEXT
+from shaderlens.base.limits import MAX_NESTING
 from shaderlens.base.wording import listed, shortened, suggestion
+from shaderlens.engine.limits import MAX_PIPELINE_TEXT
 
 _SECTION = re.compile(r"^(?:#|//|;)--- *(.*)$", re.MULTILINE)
 _END = re.compile(r"^\.\.\.", re.MULTILINE)

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from math import prod
 
-from shaderlens.base.limits import MAX_GROUPS, MAX_RESOURCES, MAX_VERTICES
 from shaderlens.base.wording import shortened, suggestion
+from shaderlens.engine.limits import MAX_GROUPS, MAX_RESOURCES, MAX_VERTICES
 from shaderlens.engine.pipeline.buffers import read_buffers
 from shaderlens.engine.pipeline.description import (
     KINDS,

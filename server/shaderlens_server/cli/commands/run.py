@@ -46,7 +46,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--entry", default="", metavar="NAME", help="the entry point, where a library has several")
     add("--seed", type=int, default=0, metavar="N", help="of the made-up inputs (default: 0)")
     add("--init", action="store_true", help="write the made-up pipeline beside the shader, and run nothing")
-    add_settings_options(parser, "rules")
+    add_settings_options(parser, "check.rootSignature", "source.pdbFolders", "rules")
 
 
 def run(arguments: Namespace) -> int:
