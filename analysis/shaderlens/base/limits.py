@@ -16,3 +16,4 @@ MAX_EXPANSION = 200
 """How many times larger than a binary file its text, or a packed part of it, may be."""
 QUICK_STATEMENTS = 2500
 """The most that a hover analyses by itself, which takes about 15 ms. More waits for a pause in typing."""
+MAX_COMPILE_SECONDS = 300

@@ -104,6 +104,8 @@ class Settings:
     """The HLSL compiler that the user chose; empty for one on the PATH; None where none may run."""
     compiler_arguments: tuple[str, ...] = ()
     """The user's own for it, which need not be on the list of harmless ones."""
+    compiler_lowers: bool = False
+    """Whether Clang must give DXIL, which needs its DirectX back end, and not the IR before that."""
 
     def updated(self, values: Mapping[str, object]) -> tuple["Settings", list[str]]:
         """Applies nested or dotted keys. A wrong one is skipped and described in the list."""

@@ -22,6 +22,7 @@ _DISASSEMBLE = "Get its text with `shaderlens disassemble FILE`."
 LEX_SCANNER = Foreign(
     "a lex scanner", "It only shares the .ll extension; choose another language mode for it."
 )
+HLSL = Foreign("HLSL source", "Compile it with `dxc -T PROFILE -Fc out.ll`.")
 _RECOMPILE = "Compile the HLSL for shader model 6 with `dxc -T PROFILE -Fc out.ll`."
 _BINARIES = (
     (r"DXBC[\s\S]*?(?:DXIL|ILDB)", Foreign("a DXIL container", _DISASSEMBLE)),
@@ -58,7 +59,7 @@ _TEXTS = (
         rf"{_LINE}(?:\[(?:numthreads|shader)\(|cbuffer \w|(?:RW)?(?:Texture[123C]\w+|\w*Buffer) ?<"
         r"|(?:float|half|u?int)[234](?:x[234])? \w|(?:void|float|half|bool|uint) main ?\()"
         r"|: ?(?:SV_[A-Za-z]+|register\()",
-        Foreign("HLSL source", "Compile it with `dxc -T PROFILE -Fc out.ll`."),
+        HLSL,
     ),
     (_ASSIGNS_NUMBERED, _RENDERDOC),  # After HLSL, since SPIRV-Cross names its variables so too.
 )

@@ -13,3 +13,10 @@ class NotAShader(LoadError):
     def __init__(self, name: str, foreign: Foreign) -> None:
         super().__init__(f"{name}: {foreign.message}")
         self.foreign = foreign
+
+
+class CompileFailed(LoadError):
+    def __init__(self, message: str, lines: list[str]) -> None:
+        """`lines` are the compiler's own messages."""
+        super().__init__(message)
+        self.lines = lines

@@ -1,0 +1,1 @@
+"""Compiles HLSL with the user's `dxc` or `clang`. No file in a repository chooses the program."""
