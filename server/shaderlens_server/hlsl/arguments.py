@@ -18,8 +18,9 @@ _SWITCH = re.compile(
     re.ASCII,
 )
 _WITH_WORD = frozenset((
-    "HV", "denorm", "validator-version", "auto-binding-space", "default-linkage", "exports", "rootsig-define",
-    "force-rootsig-ver", "force_rootsig_ver", "opt-enable", "opt-disable", "precise-output", "binding-table-define",
+    "HV", "denorm", "validator-version", "auto-binding-space", "default-linkage", "exports",
+    "rootsig-define", "force-rootsig-ver", "force_rootsig_ver", "opt-enable", "opt-disable", "precise-output",
+    "binding-table-define",
 ))  # fmt: skip
 """With `_SWITCH`, `-T`, `-E`, `-D` and `-I`: all that a repository may give. None names a file."""
 _WORD = re.compile(r"\w[-\w.,;=]*", re.ASCII)

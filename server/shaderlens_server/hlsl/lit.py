@@ -1,4 +1,4 @@
-"""Reads lit tests: their `RUN` lines, and the parts that `split-file` makes of them. Nothing here runs them."""
+"""Reads a lit test's `RUN` lines, and the parts that `split-file` makes of it. Nothing here runs them."""
 
 import re
 from collections.abc import Iterator

@@ -35,7 +35,8 @@ def read_messages(output: str, folder: Path) -> list[Message]:
     for found in filter(None, (_MESSAGE.fullmatch(line[:4000]) for line in split_lines(output))):
         is_file = found["file"] and not found["file"].startswith("<")  # `<built-in>`, `<command line>`
         path = Path(os.path.normpath(folder / found["file"])) if is_file else None
-        message = Message(found["severity"], found["text"], path, *(int(n or 0) for n in found.group(2, 3)))
+        line, column = int(found["line"] or 0), int(found["column"] or 0)
+        message = Message(found["severity"], found["text"], path, line, column)
         if message.severity != "note":
             messages.append(message)
         elif messages:
