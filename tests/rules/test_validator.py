@@ -10,7 +10,7 @@ from shaderlens.model.operations import operations
 from shaderlens.model.prototypes import numeric_overloads, prototype
 from shaderlens.rules.rule import all_rules
 from shaderlens.rules.validator.dispatch import validate
-from shaderlens.rules.validator.examples import example_element
+from shaderlens.rules.validator.examples import example_fields, example_signature
 from shaderlens.rules.validator.scaffold import scaffold
 from tests.support import diagnostics_of, module_of
 
@@ -172,16 +172,17 @@ def test_a_geometry_shader_has_its_primitive_s_vertices_and_its_declared_streams
 call void @dx.op.emitStream(i32 97, i8 0)
 call void @dx.op.cutStream(i32 98, i8 1) ; error: InstrOperandRange
 !0 = !{{i32 1, !{{i32 3, i32 3, i32 1, i32 5, i32 1}}}}
-{example_element(0, "DEPTH", 0)}""")
+{example_signature("", 0, example_fields("DEPTH"))}""")
 
 
-@pytest.mark.parametrize(("name", "kind"), [("SV_Target", 16), ("COLOR", 0)])
-def test_targets_and_user_semantics_may_stay_unwritten(name, kind):
-    check(example_element(1, name, kind, columns=4))
+@pytest.mark.parametrize(("profile", "name", "kind"), [("ps_6_0", "SV_Target", 16), ("vs_6_0", "COLOR", 0)])
+def test_targets_and_user_semantics_may_stay_unwritten(profile, name, kind):
+    check(example_signature(profile, 1, example_fields(name, kind, mode=0, columns=4)))
 
 
 def test_a_target_is_exempt_only_in_a_pixel_shader():
-    assert set(messages("; vs_6_0\n" + example_element(1, "SV_Target", 16))) == {"SmUndefinedOutput"}
+    example = example_signature("vs_6_0", 1, example_fields("SV_Target", 16))
+    assert set(messages(example)) == {"SmUndefinedOutput", "SmSemantic"}
 
 
 def test_an_incomplete_position_names_its_lane():
@@ -197,10 +198,10 @@ def test_a_hull_shader_answers_only_for_its_patch_constants():
           ret void
         }
         call void @dx.op.storePatchConstant.f32(i32 106, i32 0, i32 0, i8 0, float 1.0) ; error: SmOpcodeInInvalidFunction
-        !0 = !{i32 3, !{void ()* @patch, i32 3, i32 3, i32 2, i32 1, i32 3, float 64.0}}
+        !0 = !{i32 3, !{void ()* @patch, i32 3, i32 3, i32 1, i32 1, i32 2, float 64.0}}
         !2 = !{null, !{!3}, !{!4}}
         !3 = !{i32 0, !"SV_Position", i8 9, i8 3, !{i32 0}, i8 4, i32 1, i8 4, i32 0, i8 0, null}
-        !4 = !{i32 0, !"SV_TessFactor", i8 9, i8 25, !{i32 0, i32 1, i32 2}, i8 0, i32 3, i8 1, i32 0, i8 3, null}""")
+        !4 = !{i32 0, !"SV_TessFactor", i8 9, i8 25, !{i32 0, i32 1}, i8 0, i32 2, i8 1, i32 0, i8 3, null}""")
 
 
 def test_a_conflict_is_blamed_on_the_deepest_function():

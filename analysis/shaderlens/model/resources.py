@@ -32,6 +32,7 @@ class Properties(NamedTuple):
     is_globally_coherent: bool = False
     has_counter: bool = False
     is_comparison: bool = False
+    is_reorder_coherent: bool = False
 
     @property
     def is_uav(self) -> bool:
@@ -147,6 +148,7 @@ def _declared_properties(resource_class: ResourceClass, node: Node, components: 
         is_rov=is_uav and bool(node.integer(9)),
         is_globally_coherent=is_uav and bool(node.integer(7)),
         has_counter=is_uav and bool(node.integer(8)),
+        is_reorder_coherent=is_uav and bool(tagged.get(4)),
     )
 
 
@@ -181,6 +183,7 @@ def annotated_properties(constant: Value | None) -> Properties | None:
         is_rov,
         is_coherent,
         has_extra,
+        is_reorder_coherent=bool(basic >> 16 & 1),
     )
 
 

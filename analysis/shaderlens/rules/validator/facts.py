@@ -1,45 +1,30 @@
 """What the validator knows about a module and a function before it reads an instruction."""
 
 from dataclasses import dataclass, replace
-from enum import IntEnum
 from typing import NamedTuple
 
-from shaderlens.model import entry_properties as places
-from shaderlens.model.entries import EntryPoint
-from shaderlens.model.enums import Dialect, Stage, Version, member_or
+from shaderlens.model.data_layout import DataLayout
+from shaderlens.model.enums import Dialect, Stage, Version
 from shaderlens.model.function import Function
 from shaderlens.model.memo import memoized, once
 from shaderlens.model.module import Module
 from shaderlens.model.runs import Run
-from shaderlens.model.shader import Shader
+from shaderlens.model.shader import Shader, read_declared_flags
 from shaderlens.model.symbols import Node, Symbols
 from shaderlens.passes.decode.glossary import Glossary, glossary_of
+from shaderlens.passes.flags.catalog import Bit
+from shaderlens.rules.validator.entries import Entry, Launch, load_entry
+from shaderlens.rules.validator.loading import Flaw, flaws
 from shaderlens.rules.validator.matrices import Matrix, read_matrices
 from shaderlens.syntax.names import has_prefix
-from shaderlens.syntax.statements import SeparatorKind
+from shaderlens.syntax.statements import FunctionHeader, GlobalVariable, SeparatorKind
 from shaderlens.syntax.types import Type, TypeKind
 
-GROUP_STAGES = (Stage.COMPUTE, Stage.MESH, Stage.AMPLIFICATION, Stage.NODE)
 PREVIEW_MODEL = (6, 10)
-_PRIMITIVE_VERTICES = {1: 1, 2: 2, 3: 3, 6: 4, 7: 6} | {7 + points: points for points in range(1, 33)}
-
-
-class Launch(IntEnum):
-    Invalid = 0
-    Broadcasting = 1
-    Coalescing = 2
-    Thread = 3
-
-
-class Entry(NamedTuple):
-    """An entry point with the properties that bound its operands."""
-
-    point: EntryPoint
-    launch: Launch
-    input_vertices: int
-    streams: int
-    """A bit for each stream that a geometry shader may emit to."""
-    domain: int
+OFFLINE_MODEL = (6, 15)
+"""`lib_6_x`, which is for linking."""
+REQUIRED_METADATA = ("!dx.version", "!dx.shaderModel", "!dx.entryPoints")
+_FIRST_MINOR = {Stage.LIBRARY: 1, Stage.MESH: 5, Stage.AMPLIFICATION: 5}
 
 
 @dataclass(frozen=True)
@@ -53,6 +38,12 @@ class Facts:
     resource_arrays: frozenset[str]
     """The metadata nodes of the resources that are declared as arrays."""
     matrices: dict[Type, Matrix]
+    data_layout: DataLayout
+    precision: int
+    """The declared flags that say which 16-bit types there are."""
+    constants: frozenset[str]
+    """The global variables that cannot be written."""
+    last_function: str | None
 
     @property
     def shader(self) -> Shader:
@@ -61,6 +52,11 @@ class Facts:
     @property
     def is_library(self) -> bool:
         return self.shader.stage is Stage.LIBRARY
+
+    @property
+    def has_native_16_bit(self) -> bool:
+        """If not, 16-bit types are minimum precisions."""
+        return bool(self.precision & Bit.NativeLowPrecisionMode)
 
     def is_before(self, model: Version) -> bool:
         """False where the shader model is unknown."""
@@ -72,6 +68,7 @@ class Target(NamedTuple):
 
     facts: Facts
     stage: Stage | None
+    """Which decides the operations that it may use: the module's, or in a library the entry point's."""
     entries: tuple[Entry, ...] = ()
     """The function's own entry, or the hull shaders whose patch constants it computes."""
     is_patch_function: bool = False
@@ -91,6 +88,14 @@ class Targets:
     by_function: dict[str, Target]
     """Entry points and patch constant functions."""
     otherwise: Target
+    is_loaded: bool = False
+    """Whether DXC would be given this text as a whole module, and so tries to load its metadata."""
+    flaws: tuple[Flaw, ...] = ()
+    """Why it cannot."""
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [target.own_entry for target in self.by_function.values() if target.own_entry]
 
     def of(self, function: Function) -> Target:
         if function.header is None:
@@ -106,7 +111,7 @@ def targets_of(module: Module) -> Targets | None:
     # Compilers write the entry points last, and until then a later pass may repair anything.
     if (is_dump and not module.shader.has_metadata) or any(map(_calls_high_level, module.functions)):
         return None
-    return _targets(module.symbols, (glossary_of(module), module.is_fragment))
+    return _targets(module.symbols, (glossary_of(module), module.data_layout, module.is_fragment))
 
 
 @once
@@ -114,28 +119,70 @@ def _calls_high_level(function: Function) -> bool:
     return any(has_prefix(name, "dx.hl.") for name in function.callees)
 
 
+def is_known_profile(shader: Shader) -> bool:
+    if shader.stage is None or shader.model is None:
+        return False
+    is_offline = shader.stage is Stage.LIBRARY and shader.model == OFFLINE_MODEL
+    return is_offline or (6, _FIRST_MINOR.get(shader.stage, 0)) <= shader.model <= PREVIEW_MODEL
+
+
 @memoized
-def _targets(symbols: Symbols, context: tuple[Glossary, bool]) -> Targets:
-    glossary, is_fragment = context
-    shader = glossary.shader
-    # LLVM's back end names a shader model in its triple, and still rewrites the text's types and metadata.
-    is_dxc = shader.has_metadata and shader.model is not None and "shadermodel" not in shader.triple
+def _targets(symbols: Symbols, context: tuple[Glossary, DataLayout, bool]) -> Targets:
+    glossary, data_layout, is_fragment = context
+    shader, declared = glossary.shader, read_declared_flags(symbols)
+    is_loaded = (
+        _is_dxc(shader, symbols) and not is_fragment and all(_is_intact(run, symbols) for run in symbols.runs)
+    )
+    flawed = tuple(flaws(symbols, shader)) if is_loaded else ()
+    variables = (s for s in symbols.declarations if isinstance(s, GlobalVariable))
     facts = Facts(
         replace(glossary, shader=replace(shader, entries=())),
-        is_dxc and not is_fragment and all(_is_intact(run, symbols) for run in symbols.runs),
+        is_loaded and not flawed and shader.has_metadata and is_known_profile(shader),
         frozenset(r.node for r in shader.resources if _is_array(symbols.node(r.node))),
         read_matrices(symbols),
+        data_layout,
+        (declared.mask if declared else 0) & (Bit.LowPrecision | Bit.NativeLowPrecisionMode),
+        frozenset(variable.name or "" for variable in variables if "constant" in variable.keywords),
+        next(
+            (
+                s.name
+                for s in reversed(symbols.declarations)
+                if isinstance(s, FunctionHeader) and s.is_definition
+            ),
+            None,
+        ),
     )
-    if not facts.is_complete:
-        return Targets(facts, {}, Target(facts, None if facts.is_library else shader.stage))
-    entries = [_entry(point, symbols) for point in shader.entries[: None if facts.is_library else 1]]
+    if not (facts.is_complete and shader.stage):
+        return Targets(
+            facts, {}, Target(facts, None if facts.is_library else shader.stage), is_loaded, flawed
+        )
+    # A library's first entry only carries the module's flags and resources.
+    carrier = symbols.listed("!dx.entryPoints")[0].name if facts.is_library else None
+    entries = [load_entry(point, symbols, shader.stage) for point in shader.entries if point.node != carrier]
+    return Targets(facts, _by_function(entries, facts), Target(facts, shader.stage), is_loaded)
+
+
+def _is_dxc(shader: Shader, symbols: Symbols) -> bool:
+    """LLVM's back end names a shader model in its triple, and still rewrites the text's types and
+    metadata.
+    """
+    if "shadermodel" not in shader.triple:
+        return shader.triple != "" or shader.model is not None
+    functions = (node.get(0) for node in symbols.listed("!dx.entryPoints"))
+    producers = (node.string(0) or "" for node in symbols.listed("!llvm.ident"))
+    return any(f and f.type.element for f in functions) or any(name.startswith("dxc") for name in producers)
+
+
+def _by_function(entries: list[Entry], facts: Facts) -> dict[str, Target]:
+    def stage(entry: Entry) -> Stage | None:
+        return entry.stage if facts.is_library else facts.shader.stage
+
     hulls: dict[str, list[Entry]] = {}
     for entry in entries:
-        if entry.point.patch_function:
+        if entry.stage is Stage.HULL and entry.point.patch_function:
             hulls.setdefault(entry.point.patch_function, []).append(entry)
-    by_function = {name: Target(facts, Stage.HULL, tuple(users), True) for name, users in hulls.items()}
-    by_function |= {entry.point.function: Target(facts, entry.point.stage, (entry,)) for entry in entries}
-    return Targets(facts, by_function, Target(facts, shader.stage))
+    patches = {name: Target(facts, stage(users[0]), tuple(users), True) for name, users in hulls.items()}
+    return patches | {entry.point.function: Target(facts, stage(entry), (entry,)) for entry in entries}
 
 
 def _is_intact(run: Run, symbols: Symbols) -> bool:
@@ -146,17 +193,3 @@ def _is_array(resource: Node | None) -> bool:
     variable = resource.get(1) if resource else None
     pointee = variable.type.element if variable else None
     return pointee is None or pointee.kind is TypeKind.ARRAY
-
-
-def _entry(point: EntryPoint, symbols: Symbols) -> Entry:
-    def number(place: places.Place) -> int:
-        return places.entry_property(symbols, point, place) or 0
-
-    primitive_vertices = _PRIMITIVE_VERTICES.get(number(places.GEOMETRY_PRIMITIVE))
-    return Entry(
-        point,
-        member_or(number(places.NODE_LAUNCH), Launch.Invalid),
-        primitive_vertices or number(places.DOMAIN_INPUT_POINTS) or number(places.HULL_INPUT_POINTS),
-        number(places.GEOMETRY_STREAMS) if number(places.GEOMETRY_TOPOLOGY) else 0,
-        number(places.DOMAIN_PATCH_DOMAIN) or number(places.HULL_PATCH_DOMAIN),
-    )

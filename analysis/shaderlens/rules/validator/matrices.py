@@ -5,6 +5,8 @@ from typing import NamedTuple
 from shaderlens.model.symbols import Symbols
 from shaderlens.syntax.types import Type
 
+MATRIX_PREFIX = "%dx.types.LinAlgMatrix"
+
 
 class Matrix(NamedTuple):
     component_type: int

@@ -49,8 +49,17 @@ _DEFAULT_PROPERTIES = {
     "cs": "!{i32 4, !{i32 4, i32 1, i32 1}}",
     "as": "!{i32 10, !{!{i32 4, i32 1, i32 1}, i32 4}}",
     "ms": "!{i32 9, !{!{i32 4, i32 1, i32 1}, i32 3, i32 1, i32 2, i32 4}}",
+    "gs": "!{i32 1, !{i32 3, i32 3, i32 1, i32 5, i32 1}}",
     "lib": "!{i32 8, i32 7}",
 }
+_EDGE_FACTORS = (
+    '!{i32 0, !"SV_TessFactor", i8 9, i8 25, !{i32 0, i32 1}, i8 0, i32 2, i8 1, i32 0, i8 3, null}'
+)
+_PATCH_FUNCTION = """define internal void @patch() {
+call void @dx.op.storePatchConstant.f32(i32 106, i32 0, i32 0, i8 0, float 1.0)
+ret void
+}
+"""
 
 
 def _record(name: str, stock: _Stock, number: int) -> str:
@@ -131,13 +140,18 @@ def _metadata(example: str, profile: str, minor: int, resources: str) -> dict[st
         **({"!dx.targetTypes": _node(*matrices), **matrices} if matrices else {}),
         "!0": _DEFAULT_PROPERTIES.get(profile, "!{}"),
         "!1": resources,
-        "!2": _node(_node(_PIXEL_INPUT) if profile == "ps" else "null", "null", "null"),
+        "!2": _node(
+            _node(_PIXEL_INPUT) if profile == "ps" else "null",
+            "null",
+            "!{!96}" if profile == "hs" else "null",
+        ),
         "!90": '!{null, !"", null, !1, !95}',
         "!91": '!{void ()* @main, !"main", !2, !1, !0}',
         "!92": f"!{{i32 1, i32 {minor}}}",
         "!93": "!{i32 1, i32 10}",
         "!94": f'!{{!"{profile}", i32 6, i32 {minor}}}',
         "!95": "!{}",
+        **({"!96": _EDGE_FACTORS} if "@patch" in example else {}),
     }
 
 
@@ -146,7 +160,8 @@ def scaffold(example: str) -> str:
 
     A first line such as `; cs_6_6` gives the profile, which is otherwise ps_6_5. The example may use the
     handles in `_STOCK`, `i32 %n` and `i1 %flag`, and may define `!0` (the entry point's properties),
-    `!1` (the resources), `!2` (the signatures) or any named metadata itself.
+    `!1` (the resources), `!2` (the signatures) or any named metadata itself. `@patch` is a patch constant
+    function that writes `!96`, the edge factors of an isoline.
     """
     found = _PROFILE.match(example)
     profile, minor = (found[1], int(found[2])) if found else ("ps", 5)
@@ -156,6 +171,7 @@ def scaffold(example: str) -> str:
         "" if re.search(r"define .*@main\(", example) else f"define void @main() {{\n{body}\nret void\n}}\n"
     )
     code = "".join(line.rstrip() + "\n" for line in _TOP_LEVEL.findall(example)) + main
+    code += _PATCH_FUNCTION * ("@patch," in example and "@patch()" not in example)
     defaults = _metadata(example, profile, minor, resources)
     metadata = "".join(f"{name} = {node}\n" for name, node in defaults.items() if f"{name} = " not in example)
     text = _type_definitions(code) + code + _declarations(code) + metadata

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from shaderlens.base.lazy import lazy
 from shaderlens.base.wording import shortened
+from shaderlens.model.entries import Element
 from shaderlens.model.enums import Stage
 from shaderlens.model.function import Definitions, Function
 from shaderlens.model.operations import Operation
@@ -12,11 +13,15 @@ from shaderlens.model.symbols import Symbols
 from shaderlens.passes.decode.glossary import Naming
 from shaderlens.passes.decode.origins import resource_name
 from shaderlens.rules.rule import Finding, Fix, Note, Rule
-from shaderlens.rules.validator.facts import Target
+from shaderlens.rules.validator.entries import Entry
+from shaderlens.rules.validator.facts import Facts, Target
+from shaderlens.rules.validator.fields import Field, field_span, record_field, whole
 from shaderlens.rules.validator.handles import class_of, handle_properties
 from shaderlens.rules.validator.matrices import Matrix
+from shaderlens.rules.validator.signatures import Part
 from shaderlens.syntax.edits import Edit
 from shaderlens.syntax.layout import Layout, layout
+from shaderlens.syntax.names import short_name
 from shaderlens.syntax.statements import Instruction, Span
 from shaderlens.syntax.types import HALF, Type, TypeKind
 from shaderlens.syntax.values import Value
@@ -37,6 +42,9 @@ class Site:
     @lazy
     def layout(self) -> Layout:
         return layout(self.instruction)
+
+    def at(self, rule: Rule, message: str, index: int | None = None) -> Finding:
+        return rule.at(self.span(index), message)
 
     def span(self, index: int | None = None) -> Span:
         """An operand, else the callee or the opcode; always on the instruction's first line."""
@@ -136,7 +144,7 @@ class Call(Site):
 
 
 def a_shader(stage: Stage | None) -> str:
-    return f"{'an' if str(stage)[0] in 'ai' else 'a'} {stage} shader"
+    return f"{'an' if stage[0] in 'ai' else 'a'} {stage} shader" if stage else "a shader of no known kind"
 
 
 def function_span(function: Function) -> Span:
@@ -146,3 +154,41 @@ def function_span(function: Function) -> Span:
 
 def name_span(symbols: Symbols, name: str) -> Span:
     return layout(symbols.definitions[name]).name
+
+
+class EntrySite:
+    """An entry point under validation. Its findings stand in the metadata, on the number to change."""
+
+    def __init__(self, entry: Entry, symbols: Symbols, facts: Facts) -> None:
+        self.entry = entry
+        self.symbols = symbols
+        self.facts = facts
+
+    def fault(self, rule: Rule, field: Field | None, message: str, *notes: Note) -> Finding:
+        if self.facts.is_library:
+            point = self.entry.point
+            notes = (
+                *notes,
+                Note(name_span(self.symbols, point.node), f"It is about {short_name(point.function)}."),
+            )
+        return rule.at(field_span(self.symbols, field or whole(self.entry.properties)), message, notes)
+
+    def bounded(self, rule: Rule, name: str, title: str, least: int, most: int) -> Findings:
+        """For a number in the stage's state."""
+        field = self.entry.state[name]
+        if not least <= field.value <= most:
+            yield self.fault(rule, field, f"The {title} is {field.value:,}; it must be {least} to {most:,}.")
+
+    def at_element(
+        self, rule: Rule, element: Element, part: Part, fault: str, other: Element | None = None
+    ) -> Finding:
+        """`fault` is the rest of a sentence about the element."""
+        notes = (
+            [Note(name_span(self.symbols, other.node), f"{element_title(other)} is here.")] if other else []
+        )
+        field = record_field(self.symbols, element.node, part)
+        return self.fault(rule, field, f"{element_title(element)} {fault}.", *notes)
+
+
+def element_title(element: Element) -> str:
+    return shortened(element.semantic()) if element.name else "An element without a name"

@@ -12,7 +12,7 @@ from shaderlens.model.operations import operation_of
 from shaderlens.model.runs import Run
 from shaderlens.passes.callgraph import call_graph
 from shaderlens.passes.flags.barriers import requires_group, requires_node, requires_reordering
-from shaderlens.rules.validator.facts import GROUP_STAGES
+from shaderlens.rules.validator.entries import GROUP_STAGES
 from shaderlens.syntax.statements import Form, Instruction
 
 STAGE_BITS = {stage: 1 << number for number, stage in enumerate(Stage)}

@@ -2,10 +2,10 @@
 
 from shaderlens.base.wording import plural
 from shaderlens.model.enums import ResourceClass
-from shaderlens.rules.checks.dxil.access.buffers import addressing, example_load
-from shaderlens.rules.checks.dxil.access.coordinates import offsets
+from shaderlens.rules.validator.addressing import addressing
+from shaderlens.rules.validator.coordinates import offsets
 from shaderlens.rules.validator.dispatch import on_operation
-from shaderlens.rules.validator.examples import example_call, validator_rule
+from shaderlens.rules.validator.examples import example_call, example_load, validator_rule
 from shaderlens.rules.validator.handles import TEXEL_GRIDS, class_of
 from shaderlens.rules.validator.sites import Call, Findings
 

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from shaderlens.base.wording import lane_name
 from shaderlens.model.enums import ResourceKind
-from shaderlens.model.handles import choices
 from shaderlens.model.operations import operation_name
-from shaderlens.rules.checks.dxil.access.buffers import example_load
+from shaderlens.model.views import ExtractValue, Phi
 from shaderlens.rules.rule import Note
 from shaderlens.rules.validator.dispatch import admitted_call, on_each, on_each_call, on_operation
-from shaderlens.rules.validator.examples import example_call, validator_rule
+from shaderlens.rules.validator.examples import example_call, example_load, validator_rule
+from shaderlens.rules.validator.facts import Facts
 from shaderlens.rules.validator.handles import BUFFERS
+from shaderlens.rules.validator.shared_rules import STRUCT_USE
 from shaderlens.rules.validator.sites import Call, Findings, Site
 from shaderlens.syntax.names import has_prefix
 from shaderlens.syntax.statements import Form, FunctionHeader, Instruction
@@ -80,29 +81,40 @@ def measured_resource(call: Call) -> Findings:
         yield call.wrong_resource(UNMEASURABLE, "handle", "a texture or a buffer")
 
 
-def _extracts_dimension(form: Form) -> bool:
-    return form.opcode == "extractvalue" and form.operands[0].type is _DIMENSIONS and form.indices != (0,)
+def _takes_dimensions(form: Form, facts: Facts) -> bool:
+    extraction = ExtractValue.of(form)
+    is_harmless = Phi.of(form) or (extraction and extraction.indices == (0,))
+    return not is_harmless and any(operand.type is _DIMENSIONS for operand in form.operands)
 
 
 def _measurements(site: Site) -> Iterator[Call]:
-    """The `GetDimensions` calls whose result an `extractvalue` may read."""
-    pending, seen = [site.instruction.operands[0]], set[Instruction]()
+    """The `GetDimensions` calls whose result an instruction may take."""
+    pending, seen = (
+        [each for each in site.instruction.operands if each.type is _DIMENSIONS],
+        set[Instruction](),
+    )
     while pending and len(seen) < _MOST_PHIS:
         producer = site.scope.producer(pending.pop())
         if producer is None or producer in seen:
             continue
         seen.add(producer)
-        if producer.opcode == "phi":
-            pending += choices(producer)
+        if phi := Phi.of(producer):
+            pending += [incoming.value for incoming in phi.incoming]
         elif operation_name(producer.form) == "GetDimensions":
             yield from filter(None, [admitted_call(producer, site.scope, site.target)])
 
 
-@on_each(_extracts_dimension)
+@on_each(_takes_dimensions)
 def extracted_dimension(site: Site) -> Findings:
     for call in _measurements(site):
-        member, resource = site.form.indices[0], call.resource("handle")
-        if member > _STATUS_MEMBER:
+        extraction = ExtractValue.of(site.form)
+        member, resource = extraction.indices[0] if extraction else None, call.resource("handle")
+        if member is None:
+            yield site.at(
+                STRUCT_USE,
+                f"{site.form.opcode} cannot take the result of GetDimensions. Extract its members first.",
+            )
+        elif member > _STATUS_MEMBER:
             yield NO_SUCH_MEMBER.at(site.span(), f"The result of GetDimensions has no member {member}.")
         elif member == _STATUS_MEMBER or (resource and member in _UNDEFINED_LANES.get(resource.kind, ())):
             message = (
@@ -112,7 +124,7 @@ def extracted_dimension(site: Site) -> Findings:
 
 
 def _is_status(form: Form) -> bool:
-    result = form.operands[0].type.text if form.opcode == "extractvalue" else ""
+    result = extraction.aggregate.type.text if (extraction := ExtractValue.of(form)) else ""
     member = 1 if has_prefix(result, "dx.types.ResRet.v") else _STATUS_MEMBER
     return has_prefix(result, "dx.types.ResRet.") and form.indices == (member,)
 

@@ -2,15 +2,9 @@
 
 from shaderlens.model.enums import ComponentType, ResourceClass, ResourceKind
 from shaderlens.model.resources import Properties
-from shaderlens.rules.checks.dxil.access.coordinates import (
-    OFFSET_MISSING,
-    OFFSET_UNUSED,
-    coordinates,
-    example_sample,
-    offsets,
-)
+from shaderlens.rules.validator.coordinates import OFFSET_MISSING, OFFSET_UNUSED, coordinates, offsets
 from shaderlens.rules.validator.dispatch import on_operation
-from shaderlens.rules.validator.examples import example_call, validator_rule
+from shaderlens.rules.validator.examples import example_call, example_sample, validator_rule
 from shaderlens.rules.validator.handles import CUBES, class_of
 from shaderlens.rules.validator.sites import Call, Findings
 

@@ -2,12 +2,12 @@
 
 from shaderlens.base.wording import lane_letters, lane_name, listed
 from shaderlens.model.enums import ResourceClass
-from shaderlens.rules.checks.dxil.access.buffers import addressing
-from shaderlens.rules.checks.dxil.operations.operands import not_constant
 from shaderlens.rules.rule import Fix
+from shaderlens.rules.validator.addressing import addressing
 from shaderlens.rules.validator.dispatch import on_operation
 from shaderlens.rules.validator.examples import example_call, validator_rule
 from shaderlens.rules.validator.handles import TEXEL_GRIDS, TYPED_BUFFERS, class_of
+from shaderlens.rules.validator.operands import not_constant
 from shaderlens.rules.validator.sites import Call, Findings
 
 

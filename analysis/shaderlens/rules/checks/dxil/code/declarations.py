@@ -1,33 +1,25 @@
-"""Functions and globals: what may be declared, what must be used, and what an entry point looks like."""
+"""What a module may declare without defining it, and what it must use."""
 
-from shaderlens.base.wording import listed, plural, shortened
-from shaderlens.model.enums import Stage
-from shaderlens.model.function import Function
-from shaderlens.model.memo import once
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from shaderlens.model.debug_info.nodes import has_debug_info
+from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
+from shaderlens.model.runs import Run
 from shaderlens.model.symbols import Symbols
-from shaderlens.passes.callgraph import call_graph
-from shaderlens.rules.checks.dxil.code.instructions import is_shader_memory
-from shaderlens.rules.rule import Fix
-from shaderlens.rules.validator.dispatch import on_function, on_metadata, on_module
+from shaderlens.model.views import Cast
+from shaderlens.rules.rule import Fix, Note
+from shaderlens.rules.validator.dispatch import on_metadata, on_module
 from shaderlens.rules.validator.examples import validator_rule
-from shaderlens.rules.validator.facts import Target, Targets
-from shaderlens.rules.validator.sites import Findings, a_shader, function_span
+from shaderlens.rules.validator.facts import Facts, Targets
+from shaderlens.rules.validator.memory import global_operands, is_shader_memory
+from shaderlens.rules.validator.sites import Findings, name_span
 from shaderlens.syntax.edits import Edit
 from shaderlens.syntax.layout import layout
 from shaderlens.syntax.names import has_prefix, short_name
 from shaderlens.syntax.statements import FunctionHeader, GlobalVariable, Statement
-from shaderlens.syntax.types import VOID, TypeKind
-
-
-def _ray_shader(kind: int, parameters: str) -> str:
-    return f"""; lib_6_3
-%Data = type {{ float }}
-define void @main({parameters}) {{
-  ret void
-}}
-!0 = !{{i32 8, i32 {kind}, i32 6, i32 4{", i32 7, i32 4" * (kind == 10)}}}"""
-
+from shaderlens.syntax.types import I32
 
 UNUSED_FUNCTION = validator_rule(
     "DeclUsedExternalFunction",
@@ -47,159 +39,118 @@ FOREIGN_FUNCTION = validator_rule(
     "Only a library may call a function that it does not define, apart from the `dx.op` ones.",
     "; «cs|lib»_6_3\ndeclare void @shade()\ncall void @shade()",
 )
-UNKNOWN_ATTRIBUTE = validator_rule(
-    "DeclFnAttribute",
-    "contains invalid attribute",
-    "Only a library has string attributes other than `fp32-denorm-mode` and `waveops-include-helper-lanes`.",
-    'define void @main() "fp32-denorm-mode"="«flush|ftz»" {\n  ret void\n}',
+FOREIGN_VARIABLE = validator_rule(
+    "DeclNotUsedExternal",
+    "External declaration '.*' is unused",
+    """Despite the validator's words, this is about a variable that is used, and is neither `internal`,
+    group-shared nor a library's resource. Nothing outside the shader can give it a value.""",
+    "@count = «|internal »global i32 0\n%value = load i32, i32* @count",
 )
-RECURSION = validator_rule(
-    "FlowNoRecursion",
-    "Recursion is not permitted",
-    "A shader has no stack, so no function may call itself, directly or through others.",
-    "define void @step() {\n«  call void @step()\n|»  ret void\n}\ncall void @step()",
+NOT_CALLED = validator_rule(
+    "DeclFnIsCalled",
+    "is used for something other than calling",
+    "A declared function may only be called. DXIL has no pointers to functions.",
+    """; lib_6_3
+    declare void @shade()
+    «%same = icmp eq void ()* @shade, null|call void @shade()»""",
 )
-ENTRY_RESULT = validator_rule(
-    "DeclShaderReturnVoid",
-    "must have void return type",
-    "An entry point writes its outputs with operations, and returns nothing.",
-    "define «float|void» @main() {\n  ret «float 0.0|void»\n}",
-)
-ENTRY_PARAMETERS = validator_rule(
-    "FlowFunctionCall",
-    "with parameter is not permitted",
-    "An entry point reads its inputs with operations. Only hit, miss and callable shaders have parameters.",
-    "define void @main(«float %u|») {\n  ret void\n}",
-)
-EXTRA_PARAMETER = validator_rule(
-    "DeclExtraArgs",
-    "Extra argument '.*' not allowed",
-    "A hit shader takes a payload and attributes. A miss or callable shader takes one struct.",
-    _ray_shader(11, "%Data* %payload«, i32 %extra|»"),
-)
-MISSING_PARAMETER = validator_rule(
-    "DeclShaderMissingArg",
-    r"missing required \w+ parameter",
-    "A hit, miss or callable shader must take its structs even if it uses none.",
-    _ray_shader(11, "«|%Data* %payload»"),
-)
-_NOT_A_STRUCT = {
-    "payload": validator_rule(
-        "DeclPayloadStruct",
-        "must be a struct type for payload",
-        "A ray's payload is a struct.",
-        _ray_shader(11, "«float|%Data»* %payload"),
-    ),
-    "attributes": validator_rule(
-        "DeclAttrStruct",
-        "must be a struct type for attributes",
-        "A hit's attributes are a struct.",
-        _ray_shader(10, "%Data* %payload, «float|%Data»* %attributes"),
-    ),
-    "parameter": validator_rule(
-        "DeclParamStruct",
-        "must be a struct type for callable",
-        "A callable shader's parameter is a struct.",
-        _ray_shader(12, "«float|%Data»* %parameter"),
-    ),
-}
 
-_PARAMETERS: dict[Stage | None, tuple[str, ...]] = {
-    Stage.ANY_HIT: ("payload", "attributes"),
-    Stage.CLOSEST_HIT: ("payload", "attributes"),
-    Stage.MISS: ("payload",),
-    Stage.CALLABLE: ("parameter",),
-}
-_DENORM_MODES = [f'"fp32-denorm-mode"="{mode}"' for mode in ("any", "ftz", "preserve")]
+_HELPER_FLAG = "@dx.ishelper"
 
 
-def _is_external(statement: Statement) -> bool:
-    """Debug information is stripped before validation, and lifetime markers are exempt."""
-    is_declared = isinstance(statement, FunctionHeader) and not statement.is_definition
-    return is_declared and not has_prefix(statement.name or "", "llvm.dbg.", "llvm.lifetime.")
+def _is_external(statement: Statement, facts: Facts) -> bool:
+    """Debug information is stripped before validation, and lifetime markers are exempt from DXIL 1.6."""
+    if not isinstance(statement, FunctionHeader) or statement.is_definition:
+        return False
+    is_marker = has_prefix(statement.name or "", "llvm.lifetime.") and (
+        facts.shader.dxil_version or (1, 0)
+    ) >= (1, 6)
+    return not (is_marker or has_prefix(statement.name or "", "llvm.dbg."))
 
 
-@once
-def _awaiting_use(symbols: Symbols) -> dict[str, Statement]:
-    """What must be used, and no top-level statement mentions."""
-    mentioned = frozenset().union(*(run.mentions for run in symbols.runs))
-    return {
-        s.name: s
-        for s in symbols.declarations
-        if s.name
-        and s.name not in mentioned
-        and (is_shader_memory(s) if isinstance(s, GlobalVariable) else _is_external(s))
-    }
+def _is_operation(header: Statement) -> bool:
+    return (
+        isinstance(header, FunctionHeader)
+        and bool(header.parameters)
+        and has_prefix(header.name or "", "dx.op.")
+    )
+
+
+def _is_internal(variable: GlobalVariable, facts: Facts) -> bool:
+    is_provided = variable.name in facts.shader.resource_by_symbol or (
+        variable.name == _HELPER_FLAG and variable.type is I32
+    )
+    return is_shader_memory(variable) or (facts.is_library and is_provided)
+
+
+class _Declared(NamedTuple):
+    awaiting_use: dict[str, Statement]
+    """What must be used, and no top-level statement uses."""
+    foreign_variables: frozenset[str]
+    functions: frozenset[str]
+    """Those that may be declared here, and then only called."""
+
+
+@memoized
+def _declared(symbols: Symbols, facts: Facts) -> _Declared:
+    variables = [s for s in symbols.declarations if isinstance(s, GlobalVariable)]
+    functions = [
+        s for s in symbols.declarations if _is_external(s, facts) and (facts.is_library or _is_operation(s))
+    ]
+    # Metadata is no use, unless through a cast. But a debug build's text still has what DXC later drops.
+    users: Iterable[Run | Statement] = symbols.runs if has_debug_info(symbols) else variables
+    casts = (symbols.node(resource.node) for resource in facts.shader.resources)
+    used = {name for user in users for name in user.mentions}
+    used |= {node.global_name(1) or "" for node in casts if node and Cast.of(node.get(1))}
+    needed = [*(variable for variable in variables if _is_internal(variable, facts)), *functions]
+    return _Declared(
+        {s.name: s for s in needed if s.name and s.name not in used},
+        frozenset(variable.name or "" for variable in variables if not _is_internal(variable, facts)),
+        frozenset(header.name or "" for header in functions),
+    )
+
+
+@on_metadata
+def foreign_functions(symbols: Symbols, targets: Targets) -> Findings:
+    for header in () if targets.facts.is_library else symbols.declarations:
+        if _is_external(header, targets.facts) and not _is_operation(header):
+            message = (
+                f"{short_name(header.name or '')} is no DXIL operation, "
+                "and only a library may leave it undefined."
+            )
+            yield FOREIGN_FUNCTION.at(layout(header).name, message)
 
 
 @on_module
 def unused_declarations(module: Module, targets: Targets) -> Findings:
-    awaiting = _awaiting_use(module.symbols)
+    awaiting = _declared(module.symbols, targets.facts).awaiting_use
     unused = set(awaiting)
     unused.difference_update(*(function.mentions for function in module.functions))
     for name in sorted(unused):
+        parts = layout(awaiting[name])
         if isinstance(awaiting[name], GlobalVariable):
-            yield UNUSED_GLOBAL.at(layout(awaiting[name]).name, f"Nothing uses {short_name(name)}.")
-        elif targets.facts.is_library or has_prefix(name, "dx.op."):
-            parts = layout(awaiting[name])
-            fix = Fix("Remove the declaration", (Edit(parts.whole, ""),))
-            yield UNUSED_FUNCTION.at(parts.name, f"Nothing calls {short_name(name)}.", fixes=(fix,))
-
-
-def _is_unknown_attribute(attribute: str) -> bool:
-    is_known = attribute in _DENORM_MODES or attribute.startswith('"waveops-include-helper-lanes"')
-    return attribute[0] == '"' and not is_known
-
-
-@on_metadata
-def function_declarations(symbols: Symbols, targets: Targets) -> Findings:
-    for header in () if targets.facts.is_library else symbols.declarations:
-        name = header.name or ""
-        if _is_external(header) and not has_prefix(name, "dx.op."):
-            message = f"{short_name(name)} is no DXIL operation, and only a library may leave it undefined."
-            yield FOREIGN_FUNCTION.at(layout(header).name, message)
-        elif isinstance(header, FunctionHeader) and header.is_definition:
-            unknown = sorted(filter(_is_unknown_attribute, symbols.attributes(header)))
-            if unknown:
-                message = f"DXIL does not allow {shortened(listed(unknown), 200)}."
-                yield UNKNOWN_ATTRIBUTE.at(layout(header).name, message)
+            yield UNUSED_GLOBAL.at(parts.name, f"Nothing uses {short_name(name)}.")
+        else:
+            is_annotated = any(name in run.mentions for run in module.symbols.runs)
+            fixes = () if is_annotated else (Fix("Remove the declaration", (Edit(parts.whole, ""),)),)
+            yield UNUSED_FUNCTION.at(parts.name, f"Nothing calls {short_name(name)}.", fixes=fixes)
 
 
 @on_module
-def recursion(module: Module, targets: Targets) -> Findings:
-    graph = call_graph(module)
-    cycles = [cycle for cycle in graph.components if len(cycle) > 1 or cycle[0] in graph.callees[cycle[0]]]
-    if not cycles:
-        return
-    is_library = targets.facts.is_library
-    exported = {
-        f for f in module.functions if is_library and f.header and "internal" not in f.header.keywords
+def misused_declarations(module: Module, targets: Targets) -> Findings:
+    declared = _declared(module.symbols, targets.facts)
+    uses = {
+        key: user
+        for function in reversed(module.functions)
+        for key, user in global_operands(function).items()
     }
-    reached = graph.reach(f for f in module.functions if f in exported or f.name in targets.by_function)
-    for first, *others in cycles:
-        if first in reached:
-            through = f" through {others[0].title}" if others else ""
-            yield RECURSION.at(function_span(first), f"{first.title} calls itself{through}.")
-
-
-@on_function
-def entry_header(function: Function, target: Target) -> Findings:
-    header, roles = function.header, _PARAMETERS.get(target.stage, ())
-    if header is None or header.recovered or not target.entries:
-        return
-    if header.result is not VOID:
-        yield ENTRY_RESULT.at(
-            function_span(function), f"{function.title} must return void, not {header.result}."
-        )
-    if len(header.parameters) != len(roles):
-        is_short = len(header.parameters) < len(roles)
-        rule = MISSING_PARAMETER if is_short else EXTRA_PARAMETER if roles else ENTRY_PARAMETERS
-        taken = f"its {listed(roles)}" if roles else "none"
-        given = f"{function.title} has {plural(len(header.parameters), 'parameter')}"
-        yield rule.at(function_span(function), f"{given}, but {a_shader(target.stage)} takes {taken}.")
-    for index, (parameter, role) in enumerate(zip(header.parameters, roles, strict=False)):
-        of = parameter.type.element if parameter.type.kind is TypeKind.POINTER else parameter.type
-        if of and of.kind not in (TypeKind.NAMED, TypeKind.STRUCT):
-            yield _NOT_A_STRUCT[role].at(
-                layout(header).operand(index), f"The {role} must be a struct, not {of}."
+    for (name, is_direct), user in uses.items():
+        if is_direct and name in declared.foreign_variables:
+            message = (
+                f"{short_name(name)} is used, so it must be internal or group-shared. "
+                "Nothing outside can set it."
             )
+            note = Note(layout(user).mention(name), "It is used here.")
+            yield FOREIGN_VARIABLE.at(name_span(module.symbols, name), message, (note,))
+        elif name in declared.functions and not (is_direct and user.form.callee):
+            yield NOT_CALLED.at(layout(user).mention(name), f"{short_name(name)} may only be called.")

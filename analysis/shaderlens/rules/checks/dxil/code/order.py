@@ -1,19 +1,15 @@
-"""Control flow: loops must end, and mesh outputs and node records have an order."""
+"""The calls that must come once, first or last: mesh outputs, dispatches and node records."""
 
-from collections.abc import Callable
-
-from shaderlens.base.cancel import checkpoint
 from shaderlens.model.enums import Stage
 from shaderlens.model.function import Function
+from shaderlens.model.memo import memoized
 from shaderlens.model.operations import operation_name
 from shaderlens.rules.rule import Note
-from shaderlens.rules.validator.dispatch import calls_in, on_function
+from shaderlens.rules.validator.dispatch import ENTRY, calls_in, on_function
 from shaderlens.rules.validator.examples import example_call, validator_rule
 from shaderlens.rules.validator.facts import Target
-from shaderlens.rules.validator.sites import Findings, Site, function_span
-from shaderlens.syntax.layout import layout
+from shaderlens.rules.validator.sites import Call, Findings, Site, function_span
 from shaderlens.syntax.statements import Instruction
-from shaderlens.syntax.types import LABEL
 
 _COUNTS = "call void @dx.op.setMeshOutputCounts(i32 168, i32 3, i32 1)"
 _INDICES = "call void @dx.op.emitIndices(i32 169, i32 0, i32 0, i32 1, i32 2)"
@@ -22,6 +18,8 @@ _DISPATCH = "call void @dx.op.dispatchMesh.Payload(i32 173, i32 1, i32 1, i32 1,
 _RECORD = "%dx.types.NodeRecordHandle"
 _COMPLETE = f"call void @dx.op.outputComplete(i32 241, {_RECORD} %result)"
 _FENCE = f"call void @dx.op.barrierByNodeRecordHandle(i32 246, {_RECORD} %result, i32 4)"
+
+_MESH_OUTPUTS = ("StoreVertexOutput", "StorePrimitiveOutput", "EmitIndices")
 
 _REPEATED = {
     "SetMeshOutputCounts": validator_rule(
@@ -87,109 +85,78 @@ COMPLETED_RECORD = validator_rule(
     + f"\n«{_COMPLETE}\n{_FENCE}|{_FENCE}\n{_COMPLETE}»"
     + "\n!0 = !{i32 8, i32 15, i32 13, i32 1, i32 4, !{i32 1, i32 1, i32 1}}",
 )
-ENDLESS_LOOP = validator_rule(
-    "FlowDeadLoop",
-    "Loop must have break",
-    "No branch leaves this loop. Often the optimiser has proved that its condition always holds.",
-    "br label %again\nagain:\nbr «label %again|i1 %flag, label %again, label %done»\ndone:",
-)
 
 
-def _reached(starts: list[int], edges: list[list[int]], avoided: int = -1) -> set[int]:
-    checkpoint()
-    seen, queue = {avoided, *starts}, [start for start in starts if start != avoided]
-    for node in queue:
-        for neighbour in edges[node]:
-            if neighbour not in seen:
-                seen.add(neighbour)
-                queue.append(neighbour)
-    return set(queue)
+@memoized
+def _places(function: Function) -> dict[Instruction, tuple[int, int]]:
+    """Each instruction's block, and its position there."""
+    return {each: (block.index, n) for block in function.blocks for n, each in enumerate(block.instructions)}
 
 
-@on_function
-def endless_loop(function: Function, target: Target) -> Findings:
-    blocks = function.blocks
-    ends = [block.index for block in blocks if not block.successors]
-    ending = _reached(ends, [block.predecessors for block in blocks])
-    if len(ending) == len(blocks):
-        return
-    trapped = [
-        blocks[index] for index in sorted(_reached([0], [block.successors for block in blocks]) - ending)
-    ]
-    branches = [block.terminator for block in trapped if block.terminator]
-    labels = (operand.text for branch in branches for operand in branch.operands if operand.type is LABEL)
-    # A label that is still being typed may be the way out.
-    if branches and all(map(function.label, labels)):
-        note = Note(layout(branches[-1]).whole, "No path from here leaves the loop.")
-        yield ENDLESS_LOOP.at(
-            function_span(function), f"{function.title} has a loop with no way out.", (note,)
-        )
+def _dominates(function: Function, first: Instruction, later: Instruction) -> bool:
+    """As in LLVM, code that nothing reaches comes after everything."""
+    (above, before), (below, after) = _places(function)[first], _places(function)[later]
+    tree = function.flow.dominators
+    return not tree.covers(0, below) or (before < after if above == below else tree.covers(above, below))
 
 
-class _Order:
-    """Where a function's instructions stand, for questions of dominance."""
-
-    def __init__(self, function: Function) -> None:
-        self._successors = [block.successors for block in function.blocks]
-        self.block_of = {each: block.index for block in function.blocks for each in block.instructions}
-        self.position = {each: number for number, each in enumerate(function.instructions)}
-
-    def dominated_by(self, first: Instruction) -> Callable[[Instruction], bool]:
-        """Whether every path to an instruction's block goes through `first`'s."""
-        bypassing = _reached([0], self._successors, avoided=self.block_of[first])
-        return lambda later: self.block_of[later] not in bypassing
-
-
-@on_function
+@on_function(*_REPEATED)
 def single_calls(function: Function, target: Target) -> Findings:
     for name, rule in _REPEATED.items():
         for call in list(calls_in(function, target, name))[1:]:
             yield call.fault(rule, None, f"{function.title} already has a call of {name}.")
 
 
-@on_function
+@on_function(ENTRY)
 def mesh_dispatch(function: Function, target: Target) -> Findings:
-    if target.own_entry is None or target.stage is not Stage.AMPLIFICATION:
+    if target.own_entry is None or target.own_entry.stage is not Stage.AMPLIFICATION:
         return
     calls = list(calls_in(function, target, "DispatchMesh"))
     if not calls:
-        message = f"{function.title} never calls DispatchMesh."
-        yield _REPEATED["DispatchMesh"].at(function_span(function), message)
-    elif len(calls) == 1:
-        is_dispatched = _Order(function).dominated_by(calls[0].instruction)
-        if not all(is_dispatched(each) for each in function.instructions if each.opcode == "ret"):
-            yield calls[0].fault(BYPASSED_DISPATCH, None, "A path returns without calling DispatchMesh.")
-
-
-@on_function
-def mesh_outputs(function: Function, target: Target) -> Findings:
-    if target.own_entry is None or target.stage is not Stage.MESH:
+        yield _REPEATED["DispatchMesh"].at(
+            function_span(function), f"{function.title} never calls DispatchMesh."
+        )
         return
-    counts = [call.instruction for call in calls_in(function, target, "SetMeshOutputCounts")]
-    is_counted = _Order(function).dominated_by(counts[-1]) if counts else None
-    for call in calls_in(function, target, "StoreVertexOutput", "StorePrimitiveOutput", "EmitIndices"):
-        if is_counted is None:
+    last, flow = max(calls, key=lambda call: _places(function)[call.instruction]), function.flow
+    if 0 not in flow.endless and not flow.post_dominators.covers(_places(function)[last.instruction][0], 0):
+        yield last.fault(BYPASSED_DISPATCH, None, "A path returns without this call of DispatchMesh.")
+
+
+@on_function(*_MESH_OUTPUTS)
+def mesh_outputs(function: Function, target: Target) -> Findings:
+    if target.own_entry is None or target.own_entry.stage is not Stage.MESH:
+        return
+    places = _places(function)
+    counts = max(
+        (call.instruction for call in calls_in(function, target, "SetMeshOutputCounts")),
+        key=places.__getitem__,
+        default=None,
+    )
+    for call in calls_in(function, target, *_MESH_OUTPUTS):
+        if counts is None:
             yield call.fault(NO_COUNTS, None, f"{call.name} needs a call of SetMeshOutputCounts before it.")
-        elif not is_counted(call.instruction):
+        # The validator compares blocks here, and not the order within one.
+        elif places[counts][0] != places[call.instruction][0] and not _dominates(
+            function, counts, call.instruction
+        ):
             yield call.fault(
                 BYPASSED_COUNTS, None, f"A path reaches {call.name} without SetMeshOutputCounts."
             )
 
 
-@on_function
+@on_function("OutputComplete")
 def completed_records(function: Function, target: Target) -> Findings:
-    """Only uses that stand later in the text are looked at, which in DXC's output is all of them."""
-    completions = [call for call in calls_in(function, target, "OutputComplete") if call["output"].is_local]
-    if not completions:
-        return
-    order, users = _Order(function), {call["output"].text: list[Instruction]() for call in completions}
-    for instruction in function.instructions:
-        for name in users.keys() & instruction.names if instruction.form.callee else ():
-            users[name].append(instruction)
-    for call in completions:
-        handle, position = call["output"].text, order.position[call.instruction]
-        later = [user for user in users[handle] if order.position[user] > position]
-        for user in filter(order.dominated_by(call.instruction), later) if later else ():
-            message = f"{operation_name(user.form) or 'This call'} uses {handle} after OutputComplete."
-            note = Note(call.span(), "The records are completed here.")
-            yield COMPLETED_RECORD.at(Site(user, function, target).span(), message, (note,))
+    completions: dict[str, list[Call]] = {}
+    for call in calls_in(function, target, "OutputComplete"):
+        completions.setdefault(call["output"].text, []).append(call)
+    for user in function.instructions:
+        for handle in sorted(completions.keys() & user.names):
+            earlier = (
+                c
+                for c in completions[handle]
+                if c.instruction is not user and _dominates(function, c.instruction, user)
+            )
+            if completion := next(earlier, None):
+                message = f"{operation_name(user.form) or user.opcode} uses {handle} after OutputComplete."
+                note = Note(completion.span(), "The records are completed here.")
+                yield COMPLETED_RECORD.at(Site(user, function, target).span(), message, (note,))

@@ -2,11 +2,10 @@
 
 from shaderlens.base.wording import listed
 from shaderlens.model.enums import ResourceKind
-from shaderlens.rules.checks.dxil.matrices.types import example_matrix, example_operation
-from shaderlens.rules.checks.dxil.operations.operands import not_constant, not_multiple
 from shaderlens.rules.rule import Rule
 from shaderlens.rules.validator.dispatch import on_operation
-from shaderlens.rules.validator.examples import validator_rule
+from shaderlens.rules.validator.examples import example_matrix, example_operation, validator_rule
+from shaderlens.rules.validator.operands import not_constant, not_multiple
 from shaderlens.rules.validator.sites import Call, Findings
 
 

@@ -1,17 +1,17 @@
 """Linear algebra: the dimensions of matrices and vectors that must agree."""
 
 from shaderlens.model.enums import ComponentType, member_or
-from shaderlens.rules.checks.dxil.matrices.types import (
-    component_type,
+from shaderlens.rules.validator.dispatch import on_operation
+from shaderlens.rules.validator.examples import (
     example_matrix,
     example_operation,
     example_product,
     example_sum,
+    validator_rule,
 )
-from shaderlens.rules.checks.dxil.operations.operands import not_constant
-from shaderlens.rules.validator.dispatch import on_operation
-from shaderlens.rules.validator.examples import validator_rule
 from shaderlens.rules.validator.matrices import Matrix
+from shaderlens.rules.validator.operands import not_constant
+from shaderlens.rules.validator.shared_rules import component_type
 from shaderlens.rules.validator.sites import RESULT, Call, Findings
 from shaderlens.syntax.types import TypeKind
 

@@ -1,47 +1,18 @@
 """Linear algebra: the matrix types that exist, and the scope and use that each operation asks of them."""
 
 from shaderlens.base.wording import listed
-from shaderlens.model.enums import ComponentType, member_or
-from shaderlens.rules.checks.dxil.operations.operands import undefined
 from shaderlens.rules.validator.dispatch import EVERY, on_operation
-from shaderlens.rules.validator.examples import example_call, validator_rule
+from shaderlens.rules.validator.examples import (
+    example_matrix,
+    example_operation,
+    example_product,
+    example_sum,
+    validator_rule,
+)
+from shaderlens.rules.validator.matrices import MATRIX_PREFIX
+from shaderlens.rules.validator.operands import undefined
+from shaderlens.rules.validator.shared_rules import component_type
 from shaderlens.rules.validator.sites import RESULT, Call, Findings
-
-_PREFIX = "%dx.types.LinAlgMatrix"
-
-
-def example_matrix(
-    use: int | str, scope: int | str = 1, rows: int | str = 4, columns: int | str = 4, of: str = "8"
-) -> str:
-    """DXC's name for a matrix type spells out its metadata."""
-    return f"{_PREFIX}C{of}M{rows}N{columns}U{use}S{scope}"
-
-
-def _example_suffix(of: str) -> str:
-    if of.startswith("<"):
-        return ".v" + of[1:-1].replace(" x ", "").replace("half", "f16").replace("float", "f32")
-    return ".m" + of.removeprefix(_PREFIX) if of.startswith(_PREFIX) else ""
-
-
-def example_operation(name: str, opcode: int, result: str, *operands: str) -> str:
-    """`opcode` counts within the experimental table."""
-    suffix = "".join(map(_example_suffix, (result, *operands)))
-    values = (
-        f"{each} zeroinitializer" if " " not in each or each.endswith(">") else each for each in operands
-    )
-    return example_call(
-        result, f"linAlg{name}{suffix}", f"i32 {opcode - (1 << 31)}", *values, profile="cs_6_10"
-    )
-
-
-def example_product(
-    a: str = example_matrix(0), b: str = example_matrix(1), result: str = example_matrix(2)
-) -> str:
-    return example_operation("MatrixMultiply", 23, result, a, b)
-
-
-def example_sum(addend: str = example_matrix(0), result: str = example_matrix(2)) -> str:
-    return example_operation("MatrixAccumulate", 24, result, example_matrix(2), addend)
 
 
 def _length(matrix: str) -> str:
@@ -59,12 +30,6 @@ INNER_DIMENSION = validator_rule(
     "matrix K dimension out of bounds",
     "K, an A matrix's columns or a B matrix's rows, is 4 to 128, or 1 to 1024 at thread-group scope.",
     _length(example_matrix(0, columns="«2|4»")),
-)
-COMPONENT_TYPE = validator_rule(
-    "InstrLinAlgIllegalComponentType",
-    "not allowed in LinAlg Matrix operations",
-    "Matrices hold integers and floats of 8 to 64 bits: no booleans, and no normalised or packed types.",
-    _length(example_matrix(0, of="«1|8»")),
 )
 NOT_COOPERATIVE = validator_rule(
     "InstrLinAlgMatrixScopeMismatch2",
@@ -105,10 +70,6 @@ _MIXED_SCOPES = {
     ),
 }
 
-_COMPONENT_TYPES = {
-    of for of in ComponentType if of.name.startswith(("I", "U", "F", "B")) and "Norm" not in of.name
-}
-_COMPONENT_TYPES -= {ComponentType.Invalid, ComponentType.I1}
 _COOPERATIVE = (
     "LinAlgFillMatrix", "LinAlgCopyConvertMatrix", "LinAlgMatrixLength", "LinAlgMatrixGetCoordinate",
     "LinAlgMatrixGetElement", "LinAlgMatrixSetElement", "LinAlgMatrixStoreToDescriptor",
@@ -125,23 +86,13 @@ _USES = {
 }
 
 
-def component_type(call: Call, operand: str, number: int) -> Findings:
-    of = member_or(number, ComponentType.Invalid)
-    if of not in _COMPONENT_TYPES:
-        yield call.fault(
-            COMPONENT_TYPE,
-            operand,
-            f"The component type of {operand}, {number} ({of.name}), is not for matrices.",
-        )
-
-
 @on_operation(EVERY)
 def matrix_operands(call: Call) -> Findings:
     if not call.name.startswith("LinAlg"):
         return
     yield from (undefined(call, operand) for operand in call.operation.positions if call[operand].is_undef)
     for operand, of in call.types.items():
-        if call.facts.is_complete and of.text.startswith(_PREFIX) and operand not in call.matrices:
+        if call.facts.is_complete and of.text.startswith(MATRIX_PREFIX) and operand not in call.matrices:
             yield call.fault(
                 UNDESCRIBED, operand, f"!dx.targetTypes does not describe {of}, the type of {operand}."
             )

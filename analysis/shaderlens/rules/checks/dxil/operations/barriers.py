@@ -2,10 +2,10 @@
 
 from shaderlens.model.enums import Stage
 from shaderlens.passes.flags.barriers import requires_group, requires_node
-from shaderlens.rules.checks.dxil.operations.operands import not_constant
 from shaderlens.rules.validator.dispatch import on_operation
+from shaderlens.rules.validator.entries import GROUP_STAGES
 from shaderlens.rules.validator.examples import validator_rule
-from shaderlens.rules.validator.facts import GROUP_STAGES
+from shaderlens.rules.validator.operands import not_constant
 from shaderlens.rules.validator.sites import Call, Findings, a_shader
 
 

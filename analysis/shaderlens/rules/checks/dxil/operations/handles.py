@@ -2,10 +2,11 @@
 
 from shaderlens.model.enums import ResourceClass, ResourceKind
 from shaderlens.model.resources import constant_fields
-from shaderlens.rules.checks.dxil.operations.operands import NO_SUCH_ENTRY, undefined
 from shaderlens.rules.validator.dispatch import EVERY, on_operation
 from shaderlens.rules.validator.examples import example_call, validator_rule
 from shaderlens.rules.validator.handles import CLASS_NUMBERS, Refusal, class_of, created_range, registers
+from shaderlens.rules.validator.operands import NO_SUCH_ENTRY, undefined
+from shaderlens.rules.validator.shared_rules import EARLY_REORDERING
 from shaderlens.rules.validator.sites import Call, Findings
 from shaderlens.syntax.values import ValueKind
 
@@ -29,13 +30,17 @@ def handle_operands(call: Call) -> Findings:
             continue
         if call[operand.name].kind in (ValueKind.UNDEF, ValueKind.ZERO):
             yield undefined(call, operand.name)
-        elif (
-            operand.type == "res" and (resource := call.resource(operand.name)) and class_of(resource) is None
-        ):
-            message = (
-                f"{call.written(operand.name)} is used as a handle, but no valid call ties it to a resource."
-            )
-            yield call.at_maker(UNTRACEABLE, operand.name, message)
+        elif operand.type == "res" and (resource := call.resource(operand.name)):
+            handle = call.written(operand.name)
+            if class_of(resource) is None:
+                message = f"{handle} is used as a handle, but no valid call ties it to a resource."
+                yield call.at_maker(UNTRACEABLE, operand.name, message)
+            elif resource.is_reorder_coherent and call.facts.is_before((6, 9)):
+                yield call.at_maker(
+                    EARLY_REORDERING,
+                    operand.name,
+                    f"{handle} is reordercoherent, which needs shader model 6.9.",
+                )
 
 
 @on_operation("CreateHandle")

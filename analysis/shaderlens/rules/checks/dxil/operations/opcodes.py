@@ -3,13 +3,14 @@
 from shaderlens.base.wording import listed
 from shaderlens.model.enums import Stage, version_text
 from shaderlens.model.operations import is_dxil_call, operations
-from shaderlens.rules.checks.dxil.operations.operands import DERIVATIVES, NOT_CONSTANT
 from shaderlens.rules.rule import Finding
 from shaderlens.rules.validator.dispatch import admission, on_opcode, on_operation
+from shaderlens.rules.validator.entries import GROUP_STAGES, Launch
 from shaderlens.rules.validator.examples import example_call, validator_rule
-from shaderlens.rules.validator.facts import GROUP_STAGES, PREVIEW_MODEL, Launch
+from shaderlens.rules.validator.facts import PREVIEW_MODEL
+from shaderlens.rules.validator.operands import DERIVATIVES, NOT_CONSTANT, WRONG_FUNCTION
 from shaderlens.rules.validator.overloads import has_its_name, overload_fault, overload_types, signature_fault
-from shaderlens.rules.validator.sites import Call, Findings, Site
+from shaderlens.rules.validator.sites import Call, Findings, Site, a_shader
 from shaderlens.syntax.types import HALF, I64
 
 ILLEGAL_OPCODE = validator_rule(
@@ -49,15 +50,6 @@ NOT_IN_PROFILE = validator_rule(
     "The operation needs a later shader model, or another stage.",
     """; «vs|ps»_6_0
     call void @dx.op.discard(i32 82, i1 true)""",
-)
-WRONG_FUNCTION = validator_rule(
-    "SmOpcodeInInvalidFunction",
-    "opcode '.*' should only be used in",
-    """The operation exists in this shader model, but not in this form or function: 64-bit atomics and
-    derivatives outside pixel shaders need 6.6, `createHandle` ends with 6.5, `createHandleForLib` is for
-    libraries, and a hull shader's two functions each have operations of their own.""",
-    """; cs_6_«5|6»
-    %slope = call float @dx.op.unary.f32(i32 83, float 1.0)""",
 )
 WIDE_RAW_ACCESS = validator_rule(
     "Sm64bitRawBufferLoadStore",
@@ -132,10 +124,10 @@ def _wrong_profile(call: Call) -> Findings:
         yield call.fault(
             NOT_IN_PROFILE, None, f"{call.name} needs shader model {needed}, and this is {given}."
         )
-    elif stage and operation.stages and stage not in operation.stages:
+    elif (stage or call.target.entries) and operation.stages and stage not in operation.stages:
         stages = listed(s for s in Stage if s in operation.stages and s is not Stage.LIBRARY)
         yield call.fault(
-            NOT_IN_PROFILE, None, f"{call.name} is for {stages} shaders, not for {stage} shaders."
+            NOT_IN_PROFILE, None, f"{call.name} is for {stages} shaders, not for {a_shader(stage)}."
         )
 
 
@@ -164,7 +156,7 @@ def handle_of_other_profile(call: Call) -> Findings:
     if call.facts.is_library != (call.name == "CreateHandleForLib"):
         place = "outside" if call.facts.is_library else "in"
         yield call.fault(WRONG_FUNCTION, None, f"{call.name} is only valid {place} libraries.")
-    elif call.name == "CreateHandle" and not call.facts.is_before((6, 6)):
+    elif call.name == "CreateHandle" and (call.facts.shader.dxil_version or (1, 0)) >= (1, 6):
         message = "From shader model 6.6, CreateHandleFromBinding and AnnotateHandle replace CreateHandle."
         yield call.fault(WRONG_FUNCTION, None, message)
 

@@ -1,14 +1,9 @@
 """Hit objects and ray queries."""
 
 from shaderlens.model.enums import ResourceKind
-from shaderlens.rules.checks.dxil.operations.operands import (
-    not_constant,
-    not_multiple,
-    out_of_range,
-    undefined,
-)
 from shaderlens.rules.validator.dispatch import EVERY, on_operation
 from shaderlens.rules.validator.examples import example_call, validator_rule
+from shaderlens.rules.validator.operands import not_constant, not_multiple, out_of_range, undefined
 from shaderlens.rules.validator.sites import Call, Findings
 
 _NOP = "; lib_6_9\n%hit = call %dx.types.HitObject @dx.op.hitObject_MakeNop(i32 266)\n"

@@ -1,20 +1,26 @@
 """Operations that read inputs, write outputs and emit vertices, against the entry point's signatures."""
 
 from shaderlens.base.wording import lane_name, listed, plural
-from shaderlens.model.entries import Element, EntryPoint
+from shaderlens.model.entries import Element
 from shaderlens.model.enums import SemanticKind, Stage
-from shaderlens.rules.checks.dxil.operations.opcodes import WRONG_FUNCTION
-from shaderlens.rules.checks.dxil.operations.operands import (
+from shaderlens.rules.validator.dispatch import on_each_call
+from shaderlens.rules.validator.examples import example_fields, example_signature, validator_rule
+from shaderlens.rules.validator.operands import (
     NO_SUCH_ENTRY,
     OUT_OF_RANGE,
+    WRONG_FUNCTION,
     not_constant,
     out_of_range,
 )
-from shaderlens.rules.validator.dispatch import on_each_call
-from shaderlens.rules.validator.examples import example_element, validator_rule
+from shaderlens.rules.validator.signatures import FLAT, INPUTS, INTERPOLATED, OUTPUTS, PATCH
 from shaderlens.rules.validator.sites import Call, Findings, a_shader
 
 _EVALUATE = "%u = call float @dx.op.evalCentroid.f32(i32 89, i32 0, i32 0, i8 0)\n"
+
+
+def _input(name: str = "TEXCOORD", kind: str = "0", mode: object = 2, columns: int = 1) -> str:
+    return example_signature("", 0, example_fields(name, kind, mode=mode, columns=columns))
+
 
 OUTSIDE_ENTRY = validator_rule(
     "InstrSignatureOperationNotInEntry",
@@ -35,20 +41,20 @@ NOT_INTERPOLATED = validator_rule(
     "InstrEvalInterpolationMode",
     r"used with eval_\* instruction must be linear",
     "Only an interpolated input can be evaluated at another position. Mode 1 is `nointerpolation`.",
-    _EVALUATE + example_element(0, "TEXCOORD", 0, interpolation="«1|2»"),
+    _EVALUATE + _input(mode="«1|2»"),
 )
 EVALUATED_POSITION = validator_rule(
     "InstrCannotPullPosition",
     "does not support pull-model evaluation of position",
     "`SV_Position` cannot be evaluated at another position. Pass a copy under another semantic.",
-    _EVALUATE + example_element(0, "«SV_Position|POSITION»", "«3|0»", interpolation=4, columns=4),
+    _EVALUATE + _input("«SV_Position|POSITION»", "«3|0»", 4, 4),
 )
-INTERPOLATED = validator_rule(
+NOT_FLAT = validator_rule(
     "InstrAttributeAtVertexNoInterpolation",
     "must have nointerpolation mode",
     "`GetAttributeAtVertex` takes only an input that is `nointerpolation`, which is mode 1.",
     "%u = call float @dx.op.attributeAtVertex.f32(i32 137, i32 0, i32 0, i8 0, i8 0)\n"
-    + example_element(0, "TEXCOORD", 0, interpolation="«2|1»"),
+    + _input(mode="«2|1»"),
 )
 BEYOND_DOMAIN = validator_rule(
     "SmDomainLocationIdxOOB",
@@ -62,22 +68,12 @@ BEYOND_DOMAIN = validator_rule(
 _EVALUATIONS = ("EvalCentroid", "EvalSampleIndex", "EvalSnapped")
 _STREAM_OPERATIONS = ("EmitStream", "CutStream", "EmitThenCutStream")
 _SIGNATURES = {
-    **dict.fromkeys(("LoadInput", "AttributeAtVertex", *_EVALUATIONS), "input"),
-    **dict.fromkeys(("StoreOutput", "StoreVertexOutput", "LoadOutputControlPoint"), "output"),
-    "StorePatchConstant": "patch constant",
-    "StorePrimitiveOutput": "primitive output",
+    **dict.fromkeys(("LoadInput", "AttributeAtVertex", *_EVALUATIONS), INPUTS),
+    **dict.fromkeys(("StoreOutput", "StoreVertexOutput", "LoadOutputControlPoint"), OUTPUTS),
+    "StorePatchConstant": PATCH,
+    "StorePrimitiveOutput": PATCH,
 }
-_NO_INTERPOLATION, _LINEAR_MODES = 1, range(2, 8)
 _DOMAIN_COMPONENTS = {1: 3, 2: 3, 3: 2}
-
-
-def _signature(call: Call, point: EntryPoint) -> tuple[Element, ...]:
-    return {"input": point.inputs, "output": point.outputs}.get(_SIGNATURES[call.name], point.patch_constants)
-
-
-def accessed_element(call: Call, point: EntryPoint) -> Element | None:
-    position, signature = call.form.operands[1].unsigned, _signature(call, point)
-    return signature[position] if position is not None and position < len(signature) else None
 
 
 @on_each_call(*_SIGNATURES, *_STREAM_OPERATIONS, "DomainLocation", "OutputControlPointID")
@@ -89,12 +85,12 @@ def enclosing_function(call: Call) -> Findings:
             yield call.fault(
                 OUTSIDE_ENTRY, None, f"{call.name} needs a signature, but this function is no entry point."
             )
-    elif target.is_patch_function:
-        if call.name == "OutputControlPointID":
-            yield call.fault(WRONG_FUNCTION, None, f"A patch constant function has no {call.name}.")
-    elif call.name == "StorePatchConstant" or (
-        call.name == "LoadOutputControlPoint" and not call.facts.is_library
-    ):
+    elif call.name == "OutputControlPointID":
+        if target.is_patch_function or target.entries[0].stage is not Stage.HULL:
+            yield call.fault(
+                WRONG_FUNCTION, None, f"{call.name} belongs in the main function of a hull shader."
+            )
+    elif call.name in ("StorePatchConstant", "LoadOutputControlPoint") and not target.is_patch_function:
         yield call.fault(WRONG_FUNCTION, None, f"{call.name} belongs in the patch constant function.")
 
 
@@ -103,9 +99,10 @@ def element_access(call: Call) -> Findings:
     identifier, row, column = (call.operand_name(index) for index in (1, 2, 3))
     yield from (not_constant(call, name) for name in (identifier, column) if call[name].integer is None)
     for entry in call.target.entries if call[identifier].integer is not None else ():
-        element = accessed_element(call, entry.point)
+        signature = entry.signatures[_SIGNATURES[call.name]]
+        element = signature.accessed_by(call.form)
         if element is None:
-            declared = plural(len(_signature(call, entry.point)), _SIGNATURES[call.name])
+            declared = plural(len(signature.elements), signature.noun)
             message = (
                 f"{identifier} is {call.written(identifier)}, but the shader has {declared}, counted from 0."
             )
@@ -120,11 +117,9 @@ def element_access(call: Call) -> Findings:
 
 
 def _interpolation(call: Call, operand: str, element: Element) -> Findings:
-    if call.name == "AttributeAtVertex" and element.interpolation != _NO_INTERPOLATION:
-        yield call.fault(
-            INTERPOLATED, operand, f"{call.name} needs {element.semantic()} to be nointerpolation."
-        )
-    if call.name in _EVALUATIONS and element.interpolation not in _LINEAR_MODES:
+    if call.name == "AttributeAtVertex" and element.interpolation != FLAT:
+        yield call.fault(NOT_FLAT, operand, f"{call.name} needs {element.semantic()} to be nointerpolation.")
+    if call.name in _EVALUATIONS and element.interpolation not in INTERPOLATED:
         yield call.fault(
             NOT_INTERPOLATED, operand, f"{call.name} needs {element.semantic()} to be interpolated."
         )
@@ -134,12 +129,17 @@ def _interpolation(call: Call, operand: str, element: Element) -> Findings:
 
 @on_each_call("LoadInput")
 def input_vertex(call: Call) -> Findings:
-    stage, operand = call.target.stage, "gsVertexAxis"
+    operand = "gsVertexAxis"
     if not call.target.entries or call[operand].is_undef:
         return
-    vertex, count = call[operand].unsigned, call.target.entries[0].input_vertices
+    entry = call.target.entries[0]
+    stage, vertex, count = entry.stage, call[operand].unsigned, entry.input_vertices
     if stage in (Stage.VERTEX, Stage.PIXEL):
         yield call.unused(VERTEX_UNUSED, operand, f"{a_shader(stage)} has no vertices to choose from")
+    elif vertex is not None and stage not in (Stage.GEOMETRY, Stage.HULL, Stage.DOMAIN):
+        yield call.fault(
+            WRONG_FUNCTION, None, f"{a_shader(stage).capitalize()} has no vertices to load inputs from."
+        )
     elif vertex is not None and vertex >= count:
         yield out_of_range(call, operand, "the input primitive", count, "point")
 
@@ -149,7 +149,7 @@ def domain_component(call: Call) -> Findings:
     component = call["component"].unsigned
     if component is None:
         yield not_constant(call, "component")
-    elif (entry := call.target.own_entry) and component >= _DOMAIN_COMPONENTS.get(entry.domain, 0):
+    elif (entry := call.target.own_entry) and component >= _DOMAIN_COMPONENTS.get(entry.number("domain"), 0):
         yield call.fault(
             BEYOND_DOMAIN, "component", f"A location in this domain has no {lane_name(component)}."
         )
@@ -158,8 +158,10 @@ def domain_component(call: Call) -> Findings:
 @on_each_call(*_STREAM_OPERATIONS)
 def emitted_stream(call: Call) -> Findings:
     stream, entry = call["streamId"].unsigned, call.target.own_entry
-    declared = [each for each in range(4) if entry and entry.streams >> each & 1]
-    if stream is None:
+    declared = entry.streams if entry else []
+    if entry and entry.stage is not Stage.GEOMETRY:
+        yield call.fault(WRONG_FUNCTION, None, f"{call.name} is for geometry shaders.")
+    elif stream is None:
         yield not_constant(call, "streamId")
     elif entry and stream not in declared:
         known = f"declares only stream {listed(map(str, declared))}" if declared else "declares no stream"

@@ -3,19 +3,20 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from shaderlens.model.enums import Stage, Version, version_text
+from shaderlens.model.enums import RAY_STAGES, STAGE_BY_KIND, Stage, Version, version_text
 from shaderlens.model.function import Function
 from shaderlens.model.module import Module
 from shaderlens.model.operations import operation_name
 from shaderlens.passes.flags.catalog import Bit, flags_in
 from shaderlens.passes.flags.dxc_handles import validator_of
 from shaderlens.passes.flags.masks import module_flags
-from shaderlens.passes.flags.minimum_model import BASELINE
+from shaderlens.passes.flags.minimum_model import BASELINE, highest
 from shaderlens.passes.flags.results import ModelNeed, ModuleFlags
 from shaderlens.rules.rule import Note, Rule
 from shaderlens.rules.validator.dispatch import on_module
+from shaderlens.rules.validator.entries import GROUP_STAGES, Entry, Launch
 from shaderlens.rules.validator.examples import validator_rule
-from shaderlens.rules.validator.facts import GROUP_STAGES, Entry, Launch, Targets
+from shaderlens.rules.validator.facts import Targets
 from shaderlens.rules.validator.sites import Findings, a_shader, function_span
 from shaderlens.rules.validator.stages import STAGE_BITS, excluded_stages, first_excluding
 from shaderlens.syntax.layout import layout
@@ -81,6 +82,9 @@ LONE_THREAD = validator_rule(
 !0 = !{{i32 8, i32 15, i32 13, i32 «3|1», i32 4, !{{i32 4, i32 1, i32 1}}}} ; Tag 13 is the launch type.""",
 )
 
+_LAUNCH_NEED = ModelNeed((6, 8), "a launch type")
+_OWN_MODEL = (*RAY_STAGES, Stage.MESH, Stage.AMPLIFICATION)
+
 
 class _Conflict(NamedTuple):
     rule: Rule
@@ -100,7 +104,7 @@ def _flag_conflict(flags: ModuleFlags, bit: Bit, rule: Rule, objection: str) -> 
 
 
 def _group_conflicts(flags: ModuleFlags, entry: Entry, model: Version) -> Iterator[_Conflict]:
-    stage, (x, y, z) = entry.point.stage, (*entry.point.thread_group, 0, 0, 0)[:3]
+    stage, (x, y, z) = entry.stage, [size.value for size in entry.threads] or (0, 0, 0)
     if stage not in GROUP_STAGES:
         yield _flag_conflict(flags, Bit.RequiresGroup, NO_GROUP, f"{a_shader(stage)} has none")
         return
@@ -115,9 +119,12 @@ def _group_conflicts(flags: ModuleFlags, entry: Entry, model: Version) -> Iterat
         yield _flag_conflict(flags, Bit.UsesDerivatives, NO_QUADS, objection)
 
 
-def _model_conflict(flags: ModuleFlags, model: Version) -> _Conflict:
+def _model_conflict(flags: ModuleFlags, model: Version, node: Function | None) -> _Conflict:
+    """`node` is an entry point that counts as a node through its launch type alone."""
+
     def need(function: Function) -> ModelNeed:
-        return flags.function(function).minimum_model or BASELINE
+        own = flags.function(function).minimum_model or BASELINE
+        return highest([own, _LAUNCH_NEED]) if function is node else own
 
     def cause(function: Function) -> tuple[str, Statement | None]:
         found = need(function)
@@ -131,13 +138,20 @@ def _model_conflict(flags: ModuleFlags, model: Version) -> _Conflict:
     )
 
 
-def _stage_conflict(excluded: dict[Function, int], stage: Stage, validator: Version) -> _Conflict:
+def _stage_conflict(excluded: dict[Function, int], entry: Entry, validator: Version) -> _Conflict:
+    """The validator shifts a bit by the kind's number, which wraps round at 32."""
+    stage = STAGE_BY_KIND.get(entry.kind % 32)
+    if stage is None:
+        return _Conflict(
+            WRONG_STAGE, lambda _: True, lambda _: ("needs a stage", None), f"there is no kind {entry.kind}"
+        )
+
     def cause(function: Function) -> tuple[str, Statement | None]:
         first = first_excluding(function, stage, validator)
         return f"uses {operation_name(first.form) if first else 'an operation'}", first
 
     return _Conflict(
-        WRONG_STAGE, lambda f: excluded[f] & STAGE_BITS[stage], cause, f"{a_shader(stage)} cannot"
+        WRONG_STAGE, lambda f: excluded[f] & STAGE_BITS[stage], cause, f"{a_shader(entry.stage)} cannot"
     )
 
 
@@ -167,14 +181,15 @@ def _report(flags: ModuleFlags, entry: Function, conflict: _Conflict) -> Finding
 @on_module
 def entry_compatibility(module: Module, targets: Targets) -> Findings:
     flags, validator, model = module_flags(module), validator_of(module.shader), module.shader.model or (6, 0)
-    excluded, too_new = excluded_stages(module, validator), _model_conflict(flags, model)
+    excluded = excluded_stages(module, validator)
     for name, target in targets.by_function.items():
         function, entry = module.function_by_name.get(name), target.own_entry
-        if function is None or entry is None or target.stage is None:
+        if function is None or entry is None:
             continue
+        is_node = entry.is_node and entry.stage not in _OWN_MODEL and validator >= (1, 8)
         conflicts = (
-            _stage_conflict(excluded, target.stage, validator),
-            too_new,
+            _stage_conflict(excluded, entry, validator),
+            _model_conflict(flags, model, function if is_node else None),
             *_group_conflicts(flags, entry, model),
         )
         found = [

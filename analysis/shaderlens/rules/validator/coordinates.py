@@ -2,25 +2,9 @@
 
 from shaderlens.base.wording import lane_name, plural
 from shaderlens.model.enums import ResourceKind
-from shaderlens.rules.validator.examples import example_call, validator_rule
+from shaderlens.rules.validator.examples import example_sample, validator_rule
 from shaderlens.rules.validator.handles import CUBES
 from shaderlens.rules.validator.sites import Call, Findings
-
-
-def example_sample(
-    texture: str = "texture",
-    sampler: str = "sampler",
-    y: str = "0.5",
-    z: str = "undef",
-    offset: str = "0, i32 undef",
-) -> str:
-    return example_call(
-        "ResRet.f32",
-        "sample.f32",
-        f"i32 60, handle %{texture}, handle %{sampler}",
-        f"float 0.5, float {y}, float {z}, float undef, i32 0, i32 {offset}, float undef",
-    )
-
 
 COORDINATE_MISSING = validator_rule(
     "InstrResourceCoordinateMiss",

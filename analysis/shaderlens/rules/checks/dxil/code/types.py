@@ -1,0 +1,179 @@
+"""The types that values and memory may have."""
+
+from collections.abc import Iterator
+
+from shaderlens.base.wording import shortened
+from shaderlens.model.function import Function
+from shaderlens.model.memo import memoized
+from shaderlens.model.runs import Run
+from shaderlens.model.symbols import Symbols
+from shaderlens.model.views import Alloca, ElementPointer, Load, Store, view
+from shaderlens.rules.rule import Rule
+from shaderlens.rules.validator.dispatch import EVERY, groups_in, on_function, on_metadata, on_opcode
+from shaderlens.rules.validator.examples import validator_rule
+from shaderlens.rules.validator.facts import Facts, Target, Targets
+from shaderlens.rules.validator.matrices import MATRIX_PREFIX
+from shaderlens.rules.validator.memory import (
+    is_result_struct,
+    is_shader_memory,
+    is_struct,
+    pointee_of,
+    without_arrays,
+)
+from shaderlens.rules.validator.shared_rules import STRUCT_USE
+from shaderlens.rules.validator.sites import Findings, Site
+from shaderlens.syntax.layout import layout
+from shaderlens.syntax.names import has_prefix
+from shaderlens.syntax.statements import Form, GlobalVariable
+from shaderlens.syntax.types import DOUBLE, FLOAT, HALF, I8, OPAQUE, Type, TypeKind
+
+ODD_WIDTH = validator_rule(
+    "TypesIntWidth",
+    "has an invalid width",
+    "Integers have 1, 16, 32 or 64 bits. An optimiser that narrows a `switch` is the usual source of others.",
+    "%low = trunc i32 %n to «i25|i1»",
+)
+BYTE = validator_rule(
+    "TypesI8",
+    "I8 can only (be )?used as immediate value",
+    "`i8` is only for the constant operands of operations. There is no 8-bit arithmetic.",
+    "%low = trunc i32 %n to «i8|i1»",
+)
+VECTOR_MEMORY = validator_rule(
+    "TypesNoVector",
+    "Vector type '.*' is not allowed",
+    "Outside libraries, memory holds vectors from shader model 6.9, and never those of one lane.",
+    "%colour = alloca «<4 x float>|[4 x float]»",
+)
+NESTED_ARRAY = validator_rule(
+    "TypesNoMultiDim",
+    "Only one dimension allowed for array type",
+    "An array of arrays must be flattened, unless it is a member of a struct.",
+    "%grid = alloca «[2 x [3 x float]]|[6 x float]»",
+)
+NESTED_POINTER = validator_rule(
+    "TypesNoPtrToPtr",
+    "Pointers to pointers, or pointers in structures are not allowed",
+    "A struct holds no pointer, and nothing points to a pointer. Keep an index instead.",
+    "%link = alloca { float, «float*|i32» }",
+)
+FOREIGN_TYPE = validator_rule(
+    "TypesDefined",
+    "Type '.*' is not defined on DXIL primitives",
+    "Outside libraries, memory holds `half`, `float`, `double`, integers, and arrays and structs of these.",
+    "%wide = alloca «fp128|double»",
+)
+RESERVED_NAME = validator_rule(
+    "DeclDxilNsReserved",
+    "uses a reserved prefix",
+    """Names that start with `dx.` are DXIL's. Of its types, memory may hold only handles, hit objects and
+    matrices.""",
+    "%«dx.|»Light = type { float }\n%light = alloca %«dx.|»Light",
+)
+
+_Faults = Iterator[tuple[Rule, str]]
+_WIDTHS = (1, 8, 16, 32, 64)
+_STORABLE = ("%dx.types.Handle", "%dx.types.HitObject")
+_MARKERS = ("llvm.lifetime.start", "llvm.lifetime.end")
+
+
+def _has_odd_width(of: Type) -> bool:
+    return of.kind is TypeKind.INTEGER and of.bits not in _WIDTHS
+
+
+def _memory_faults(outer: Type, facts: Facts) -> _Faults:
+    held = pointee_of(outer)
+    if held.kind is TypeKind.POINTER:
+        yield NESTED_POINTER, f"{shortened(outer.text)} points to a pointer."
+        return
+    if held.kind is TypeKind.ARRAY and held.element is not without_arrays(held):
+        yield NESTED_ARRAY, f"{shortened(held.text)} has more than one dimension."
+        return
+    reached, seen = [held], {held}
+    for part in reached:
+        of = without_arrays(part)
+        title = shortened(of.text)
+        if part.kind is TypeKind.POINTER:
+            yield NESTED_POINTER, f"A struct cannot hold the pointer {title}."
+        elif of.text in _STORABLE or of.text.startswith(MATRIX_PREFIX):
+            continue
+        elif is_struct(of):
+            if of.kind is TypeKind.NAMED and has_prefix(of.text, "dx."):
+                yield RESERVED_NAME, f"Memory cannot hold {title}: names that start with dx. are reserved."
+                if is_result_struct(of, facts):
+                    yield STRUCT_USE, f"{title} is only for extractvalue. Keep its members instead."
+            members = [
+                member
+                for member in dict.fromkeys(facts.shader.types.resolve(of).members)
+                if member not in seen
+            ]
+            seen.update(members)
+            reached += members
+        elif _has_odd_width(of):
+            yield ODD_WIDTH, f"DXIL has no {title}."
+        elif facts.is_library or of.kind is TypeKind.INTEGER or of in (HALF, FLOAT, DOUBLE, OPAQUE):
+            continue
+        elif of.kind is not TypeKind.VECTOR:
+            yield FOREIGN_TYPE, f"Memory cannot hold {title}."
+        elif of.length == 1 or facts.is_before((6, 9)):
+            yield VECTOR_MEMORY, f"Memory cannot hold {title} in this shader model."
+
+
+def _result_scalar(form: Form, facts: Facts) -> Type:
+    return without_arrays(pointee_of(facts.shader.types.result(form)))
+
+
+def _may_mark_lifetime(form: Form, facts: Facts) -> bool:
+    return form.opcode == "bitcast" and not facts.is_before((6, 6)) and _result_scalar(form, facts) is I8
+
+
+@on_opcode(EVERY)
+def value_types(site: Site) -> Findings:
+    form, facts = site.form, site.facts
+    if not facts.is_complete or form.callee:
+        return
+    faults: list[tuple[Rule, str]] = []
+    match view(form):
+        case Alloca() | ElementPointer():
+            faults += _memory_faults(facts.shader.types.pointee(form), facts)
+        case Load(accessed=accessed) | Store(accessed=accessed):
+            faults += _memory_faults(accessed, facts)
+    results = () if _may_mark_lifetime(form, facts) else (_result_scalar(form, facts),)
+    for of in (*results, *(operand.type for operand in form.operands)):
+        if of is I8:
+            faults.append((BYTE, f"{form.opcode} cannot work on i8."))
+        elif _has_odd_width(of):
+            faults.append((ODD_WIDTH, f"DXIL has no {of}."))
+    yield from (site.at(rule, message) for rule, message in faults)
+
+
+@memoized
+def _used_beyond_markers(run: Run) -> frozenset[str]:
+    groups = (
+        group
+        for form, group in run.by_form.items()
+        if not has_prefix(form.callee_name, *_MARKERS, "llvm.dbg.")
+    )
+    return frozenset(name for group in groups for instruction in group for name in instruction.names)
+
+
+@on_function("bitcast")
+def byte_pointers(function: Function, target: Target) -> Findings:
+    """From shader model 6.6, an `i8*` may be made for the lifetime markers alone."""
+    groups = (
+        group for group in groups_in(function, "bitcast") if _may_mark_lifetime(group[0].form, target.facts)
+    )
+    casts = {cast.name: cast for group in groups for cast in group if cast.name}
+    for run in function.runs if casts else ():
+        for name in sorted(_used_beyond_markers(run) & casts.keys()):
+            yield BYTE.at(
+                layout(casts[name]).keyword, f"{name} is of i8, so only lifetime markers may use it."
+            )
+
+
+@on_metadata
+def global_types(symbols: Symbols, targets: Targets) -> Findings:
+    for variable in symbols.declarations:
+        if isinstance(variable, GlobalVariable) and is_shader_memory(variable):
+            faults = _memory_faults(variable.type, targets.facts)
+            yield from (rule.at(layout(variable).name, message) for rule, message in faults)

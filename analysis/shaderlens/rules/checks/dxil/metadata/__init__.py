@@ -1,0 +1,1 @@
+"""The target, the versions, and the shape of metadata on the module and on instructions."""

@@ -1,0 +1,54 @@
+"""The annotations of types and payloads, which DXC loads against the types that they describe."""
+
+from shaderlens.base.wording import plural
+from shaderlens.model.symbols import Symbols
+from shaderlens.rules.validator.dispatch import on_metadata
+from shaderlens.rules.validator.facts import Targets
+from shaderlens.rules.validator.shared_rules import MALFORMED
+from shaderlens.rules.validator.sites import Findings, name_span
+from shaderlens.syntax.types import OPAQUE
+
+_STRUCTS = 0
+_PAYLOAD_ACCESS_BITS = 0x3333
+
+
+@on_metadata
+def annotated_parts(symbols: Symbols, targets: Targets) -> Findings:
+    types = targets.facts.shader.types
+    for listing in symbols.listed("!dx.typeAnnotations"):
+        if len(listing) < 3 and not targets.facts.is_before((6, 2)):
+            yield MALFORMED.at(
+                name_span(symbols, listing.name), "This list of annotations is empty. Remove it."
+            )
+        for index in range(1, len(listing), 2):
+            subject, annotation = listing.value.elements[index], listing.child(index + 1)
+            if listing.integer(0) == _STRUCTS:
+                count, noun = len(types.resolve(subject.type).members), "member"
+                # A struct without data has only its size, and a template's arguments follow the members.
+                allowed, is_known = (0, count, count + 1), types.resolve(subject.type) is not OPAQUE
+            else:
+                count, noun = len((subject.type.element or OPAQUE).members), "parameter"
+                allowed, is_known = (count,) * 3, subject.type.element is not None
+            if annotation and is_known and len(annotation) - 1 not in allowed:
+                message = f"This annotates {plural(len(annotation) - 1, noun)}, but its subject has {count}."
+                yield MALFORMED.at(name_span(symbols, annotation.name), message)
+
+
+@on_metadata
+def payload_qualifiers(symbols: Symbols, targets: Targets) -> Findings:
+    shader = targets.facts.shader
+    for payload in symbols.listed("!dx.dxrPayloadAnnotations"):
+        fields, members = payload.child(2), shader.types.resolve(payload.value.elements[1].type).members
+        if (shader.validator or (1, 0)) < (1, 6) and shader.validator != (0, 0):
+            message = "Payload annotations need validator 1.6."
+        elif payload.integer(0) != _STRUCTS or not len(payload) % 2:
+            message = "A payload annotation is a 0, the struct and its fields."
+        elif fields and len(fields) != len(members):
+            message = f"This annotates {plural(len(fields), 'field')}, but the payload has {len(members)}."
+        elif fields and any(
+            bits & ~_PAYLOAD_ACCESS_BITS for each in fields.children() for bits in each.integers()
+        ):
+            message = f"The access qualifiers of a field have only the bits {_PAYLOAD_ACCESS_BITS:#x}."
+        else:
+            continue
+        yield MALFORMED.at(name_span(symbols, payload.name), message)

@@ -1,0 +1,1 @@
+"""Uses of memory that compilers let pass, and that go wrong on a GPU."""

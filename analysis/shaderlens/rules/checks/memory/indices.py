@@ -1,0 +1,105 @@
+"""Constant indices outside their array that no compiler refuses."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from shaderlens.base.settings import Settings
+from shaderlens.base.wording import shortened
+from shaderlens.model.data_layout import DataLayout
+from shaderlens.model.function import Function
+from shaderlens.model.memo import memoized
+from shaderlens.model.module import Module
+from shaderlens.model.runs import Run
+from shaderlens.model.views import ElementPointer, ExtractElement, InsertElement, view
+from shaderlens.passes.indices import leaves_object, stray_indices
+from shaderlens.rules.rule import Finding, Rule, Severity, checks, in_function
+from shaderlens.rules.validator.facts import targets_of
+from shaderlens.syntax.layout import layout
+from shaderlens.syntax.names import short_name
+from shaderlens.syntax.statements import Form
+from shaderlens.syntax.values import ValueKind
+
+OUT_OF_RANGE = Rule(
+    "IndexOutOfRange",
+    Severity.WARNING,
+    """A constant index lies outside its array or vector, so the access reaches a neighbour or nothing. DXC's
+    validator misses it inside a constant expression, beside an index that is not constant, where it is -1,
+    and where the address is still inside the outer struct.""",
+    wrong=(
+        "%rows = alloca [2 x [4 x float]]\n%cell = getelementptr [2 x [4 x float]], ptr %rows, "
+        "i32 0, i32 0, i32 4"
+    ),
+    right=(
+        "%rows = alloca [2 x [4 x float]]\n%cell = getelementptr [2 x [4 x float]], ptr %rows, "
+        "i32 0, i32 1, i32 0"
+    ),
+    scaffold=in_function,
+)
+
+
+class _Context(NamedTuple):
+    sizes: DataLayout
+    is_validated: bool
+    """Whether `InstrInBoundsAccess` reports its share."""
+
+
+def _step_faults(step: ElementPointer, sizes: DataLayout) -> Iterator[tuple[int, str]]:
+    for stray in stray_indices(step, sizes.types):
+        yield stray.place, f"Index {stray.value} is outside {shortened(stray.of.text)}."
+
+
+@memoized
+def _of_form(form: Form, context: _Context) -> list[tuple[int, str]]:
+    """Each with the operand's place."""
+    faults: list[tuple[int, str]] = []
+    match view(form):
+        case ElementPointer() as step if not (context.is_validated and leaves_object(step, context.sizes)):
+            faults += _step_faults(step, context.sizes)
+        case ExtractElement(vector=vector, index=index) | InsertElement(vector=vector, index=index):
+            if 0 < vector.type.length <= (index.unsigned or 0) and "vscale" not in vector.type.text:
+                faults.append((len(form.operands) - 1, f"Index {index.integer} is outside {vector.type}."))
+    pending = [
+        (place, operand)
+        for place, operand in enumerate(form.operands)
+        if operand.kind is ValueKind.EXPRESSION
+    ]
+    for place, value in pending:
+        pending += [(place, element) for element in value.elements]
+        if constant := ElementPointer.of(value):
+            faults += [(place, message) for _, message in _step_faults(constant, context.sizes)]
+            if (
+                constant.pointer.kind is ValueKind.GLOBAL
+                and constant.accessed.length
+                and any(index.integer for index in constant.indices[:1])
+            ):
+                faults.append(
+                    (
+                        place,
+                        f"The first index steps over all of {short_name(constant.pointer.text)}, "
+                        "so it must be 0.",
+                    )
+                )
+    return faults
+
+
+@memoized
+def _of_run(run: Run, context: _Context) -> list[Finding]:
+    return [
+        OUT_OF_RANGE.at(layout(instruction).operand(place), message)
+        for form, instructions in run.by_form.items()
+        for place, message in _of_form(form, context)
+        for instruction in instructions
+    ]
+
+
+@memoized
+def _of_function(function: Function, context: _Context) -> list[Finding]:
+    return [finding for run in function.runs for finding in _of_run(run, context)]
+
+
+@checks.add()
+def indices_out_of_range(module: Module, settings: Settings) -> Iterator[Finding]:
+    targets = targets_of(module)
+    context = _Context(module.data_layout, targets is not None and targets.facts.is_complete)
+    for function in module.functions:
+        yield from _of_function(function, context)
