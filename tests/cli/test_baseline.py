@@ -37,7 +37,7 @@ def test_a_debug_build_is_known_by_its_hlsl(shaderlens, write, compare):
     shaderlens(*CHECK, "--write-baseline", "known.json", "d")
     write(
         "d/a.ll",
-        debug_build({"// moved": [], "x  =  y;": ["%1 = fsub double 1.0, 3.0", "%2 = fneg double %1"]}),
+        debug_build({"// moved": [], "x  =  y;": ["%1 = fsub double 1.0, 3.0", "%2 = fmul double %1, 2.0"]}),
     )
     assert compare()[0] == 0
 

@@ -2,9 +2,10 @@ import re
 
 import pytest
 
-from shaderlens.ide.explain.validator_messages import explain_message
+from shaderlens.ide.explain.validator_messages import explain_message, unread_lines
 from shaderlens.model.source import Source
 from shaderlens.rules.rule import all_rules
+from shaderlens.rules.validator.examples import example_fields, example_signature
 from shaderlens.rules.validator.scaffold import scaffold
 
 SOURCE = Source.parse(
@@ -74,9 +75,7 @@ def test_a_place_has_the_product_s_own_words():
 
 
 def test_a_rule_that_the_product_lacks_still_finds_its_line():
-    pasted = (
-        f"error: Bitcast on minprecison types is not allowed.\nnote: {note('%9 = bitcast i32 %8 to float')}"
-    )
+    pasted = f"error: A later validator dislikes this cast.\nnote: {note('%9 = bitcast i32 %8 to float')}"
     assert (headings(pasted), comments(pasted)) == ([], ["cast"])
 
 
@@ -91,7 +90,7 @@ def test_a_message_about_a_function_finds_its_define():
 @pytest.mark.parametrize(
     ("text", "start"),
     [
-        ("Semantic 'TEXCOORD' overlap at 0.", "!2 ="),
+        ("Semantic 'TEXCOORD' is out of fashion.", "!2 ="),
         ("For mesh shader with entry 'main', payload size 16404 is too great.", "define void @main"),
     ],
 )
@@ -127,3 +126,65 @@ def test_other_text_is_not_recognised(pasted):
 
 def test_pasted_text_stays_text():
     assert "\\<b\\>\\[x\\]" in explain_message(f"error: {DIVISION} <b>[x](y)", None).text
+
+
+def lines_of(pasted, example):
+    source = Source.parse(scaffold(example))
+    return [
+        (source.document.line(where.start.line).split()[0], words)
+        for where, words in explain_message(pasted, source).places
+    ]
+
+
+def test_a_message_leads_to_the_element_that_it_names_among_several_with_the_fault():
+    example = example_signature(
+        "ps_6_0", 0, example_fields("INDEX", of=5), example_fields("LAYER", of=5, row=1)
+    )
+    pasted = "error: signature element LAYER specifies invalid interpolation mode for integer component type."
+    assert [node for node, _ in lines_of(pasted, example)] == ["!4"]
+
+
+LINKAGE = "D3D12 ERROR: ID3D12Device::CreateGraphicsPipelineState: Vertex Shader - Pixel Shader linkage error:\nSignatures between stages are incompatible. "
+MISSING = f"{LINKAGE}The input stage requires Semantic/Index (TEXCOORD,1) as input, but it is not provided by the output stage. [ STATE_CREATION ERROR #659: X]"
+MOVED = f"{LINKAGE}Semantic 'FOG' is defined for mismatched hardware\nregisters between the output stage and input stage.\n[ STATE_CREATION ERROR #660: X]"
+ELEMENTS = [example_fields("FOG"), example_fields(indices="i32 1", columns=2, row=1, column=1)]
+
+
+@pytest.mark.parametrize(
+    ("pasted", "example", "node", "words"),
+    [
+        (
+            MISSING,
+            example_signature("ps_6_0", 0, *ELEMENTS),
+            "!4",
+            "The input TEXCOORD1 is float in register 1.yz.",
+        ),
+        (
+            MISSING,
+            example_signature("vs_6_0", 1, ELEMENTS[0]),
+            "!91",
+            "TEXCOORD1 is missing from the outputs, which are FOG0.",
+        ),
+        (MOVED, example_signature("vs_6_0", 1, *ELEMENTS), "!3", "The output FOG0 is float in register 0.x."),
+        (
+            "Root Signature doesn't match Pixel Shader: Shader SRV descriptor range (BaseShaderRegister=1, NumDescriptors=1, RegisterSpace=0) is not fully bound in root signature\n [ STATE_CREATION ERROR #690: X]",
+            "; %texture %volume %rw.texture %rw.buffer",
+            "!1",
+            "volume (Texture3D) is at t1,",
+        ),
+        (
+            "error: A shader is declaring a typed UAV using a register mapped to a root descriptor UAV (RegisterSpace=0, ShaderRegister=0).  SRV or UAV root descriptors can only be Raw or Structured buffers.",
+            "; %texture %rw.texture",
+            "!1",
+            "rw.texture (RWTexture2D) is at u0,",
+        ),
+    ],
+)
+def test_direct3d_s_messages_lead_to_the_element_or_resource(pasted, example, node, words):
+    [(found_node, found_words)] = lines_of(pasted, example)
+    assert (found_node, found_words[: len(words)]) == (node, words)
+    assert unread_lines([*pasted.split("\n"), "The next line."], True) == ["The next line."]
+
+
+def test_a_linkage_error_between_other_stages_finds_nothing():
+    assert lines_of(MOVED, example_signature("gs_6_0", 0, *ELEMENTS)) == []

@@ -25,11 +25,11 @@ def test_names_each_bit_with_its_cause():
     ("text", "ending"),
     [
         (declaring("!{i32 0, i64 524296} ; kept"), "!0 = !{i32 0, i64 12} ; kept"),
-        (declaring("!{i32 5, null}"), "!0 = !{i32 0, i64 4, i32 5, null}"),
+        (declaring("!{i32 5, !{i32 0}}"), "!0 = !{i32 0, i64 4, i32 5, !{i32 0}}"),
         (dxil(DOUBLE), "null, !94}\n!94 = !{i32 0, i64 4}"),
         (
-            declaring("!{i32 0, i64 0}") + "\n!other = !{!0}",
-            "!94 = !{i32 0, i64 4}\n!0 = !{i32 0, i64 0}\n!other = !{!0}",
+            declaring("!{i32 0, i64 0}") + "\n!llvm.dbg.other = !{!0}",
+            "!94 = !{i32 0, i64 4}\n!0 = !{i32 0, i64 0}\n!llvm.dbg.other = !{!0}",
         ),
     ],
     ids=["options stay", "no tag", "no list", "shared list"],

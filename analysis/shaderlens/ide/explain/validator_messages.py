@@ -1,4 +1,4 @@
-"""Explains messages pasted from DXC's validator, and finds their lines in a file."""
+"""Explains messages pasted from DXC's validator or from Direct3D, and finds their lines in a file."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -7,16 +7,21 @@ from typing import NamedTuple
 from shaderlens.base.settings import Settings
 from shaderlens.base.wording import printable
 from shaderlens.ide import markdown
+from shaderlens.ide.explain.direct3d_messages import (
+    Direct3DMessage,
+    direct3d_messages,
+    without_direct3d_messages,
+)
 from shaderlens.model.flow.blocks import Block
 from shaderlens.model.function import Function
 from shaderlens.model.source import Source
 from shaderlens.rules.diagnose import Diagnostic, diagnose
-from shaderlens.rules.manual import explain_rule
+from shaderlens.rules.manual import explain_rule, find_rule
 from shaderlens.rules.rule import Rule, all_rules
 from shaderlens.rules.validator.sites import name_span
 from shaderlens.syntax.document import Range
 from shaderlens.syntax.layout import layout
-from shaderlens.syntax.names import plain_name, unescape
+from shaderlens.syntax.names import plain_name, short_name, unescape
 from shaderlens.syntax.statements import Instruction, Span
 
 _LONGEST_MESSAGE = 400
@@ -24,7 +29,7 @@ _LONGEST_MESSAGE = 400
 _PIECE_START = re.compile(r"\n|(?<!\w)(?=error: |note: |Function: |at ')")
 _NOTE = re.compile(r"at '(.*?)(?:' in block '([^']*)' of function '([^']*)'|'?\.?$)")
 _FUNCTION = re.compile(r"Function: (\S+):")
-_NAME = re.compile(r"'([^']+)'|\b(SV_\w+)")
+_NAME = re.compile(r"'([^']+)'|\b(SV_\w+)|signature element (\S+)")
 _SUMMARY = re.compile(r"error: validation errors|Validation failed\.")
 
 
@@ -42,10 +47,15 @@ class _Message(NamedTuple):
     function: str = ""
     instruction: str = ""
     block: str = ""
+    direct3d: Direct3DMessage | None = None
 
 
 def explain_message(pasted: str, source: Source | None) -> MessageReport:
-    messages = list(dict.fromkeys(_messages(pasted)))
+    theirs = {
+        each.text: _Message(each.text, find_rule(each.rule), direct3d=each)
+        for each in direct3d_messages(pasted)
+    }
+    messages = [*dict.fromkeys(_messages(without_direct3d_messages(pasted))), *theirs.values()]
     own = diagnose(source, Settings()) if source and messages else []
     places = {message: list(_places(message, source, own)) if source else [] for message in messages}
     by_rule: dict[Rule | None, list[str]] = {}
@@ -71,6 +81,7 @@ def unread_lines(lines: list[str], are_errors_quoted: bool) -> list[str]:
         is_known = _NOTE.match(piece) or _rule_of(piece) or piece.startswith("error: ")
         return are_errors_quoted and bool(is_known)
 
+    lines = without_direct3d_messages("\n".join(lines)).split("\n")
     worded = (line.strip() for line in lines if any(map(str.isalnum, line)) and not _SUMMARY.search(line))
     return [line for line in worded if not any(map(is_read, _PIECE_START.split(line)))]
 
@@ -113,6 +124,10 @@ def _quoted(message: _Message, is_lost: bool) -> str:
 def _places(message: _Message, source: Source, own: list[Diagnostic]) -> Iterator[tuple[Range, str]]:
     """Where shaderlens makes the same finding, its own words say more than the validator's."""
     document = source.document
+    if message.direct3d:
+        places = (place for module in source.modules for place in message.direct3d.places(module))
+        yield from ((document.range_of(span), printable(words)) for span, words in places)
+        return
     alike = [found for found in own if message.rule and found.code == message.rule.name]
     functions = [function for module in source.modules for function in module.functions]
     named = [f for f in functions if f.name and plain_name(f.name) == unescape(message.function)]
@@ -123,17 +138,26 @@ def _places(message: _Message, source: Source, own: list[Diagnostic]) -> Iterato
     ranges = {where.start.line: where for where in map(document.range_of, spans)}
     confirmed = [found for found in alike if found.range.start.line in ranges]
     if not message.instruction or not ranges:
-        confirmed = confirmed or alike
+        confirmed = _naming_the_same(message, confirmed or alike)
     if confirmed:
         yield from ((found.range, f"{found.message} [{found.code}]") for found in confirmed)
     else:
         yield from ((where, printable(message.text)) for where in ranges.values())
 
 
+def _naming_the_same(message: _Message, findings: list[Diagnostic]) -> list[Diagnostic]:
+    """Those that mention the element, resource or function that the message does; failing that, all."""
+    names = [
+        short_name(f"@{unescape(''.join(found))}") for found in _NAME.findall(message.text[:_LONGEST_MESSAGE])
+    ]
+    words = re.compile("|".join(rf"(?<!\w){re.escape(name)}\d*\b" for name in names), re.IGNORECASE)
+    return [found for found in findings if words.search(found.message)] or findings
+
+
 def _declarations(message: _Message, source: Source) -> Iterator[Span]:
     """The functions, resources and signature elements that a message of an unknown rule names."""
     found = () if message.rule else _NAME.findall(message.text[:_LONGEST_MESSAGE])
-    names = {unescape(quoted or semantic).lower() for quoted, semantic in found}
+    names = {unescape("".join(each)).lower() for each in found}
     for module in source.modules if names else ():
         shader = module.shader
         elements = [each for e in shader.entries for each in (*e.inputs, *e.outputs, *e.patch_constants)]

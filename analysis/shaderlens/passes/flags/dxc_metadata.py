@@ -6,6 +6,7 @@ from shaderlens.model.entries import Element, EntryPoint
 from shaderlens.model.enums import SemanticKind, Stage
 from shaderlens.model.module import Module
 from shaderlens.model.resources import UNBOUNDED, Resource
+from shaderlens.model.semantics import load_signatures
 from shaderlens.model.symbols import Symbols
 from shaderlens.passes.flags.catalog import Bit, flags_in
 from shaderlens.passes.flags.dxc_handles import validator_of
@@ -102,7 +103,8 @@ def resource_sites(module: Module) -> Iterator[Site]:
 
 def signature_sites(module: Module, entry: EntryPoint) -> Iterator[Site]:
     validator = validator_of(module.shader)
-    for direction, elements in (("input", entry.inputs), ("output", entry.outputs)):
+    inputs, outputs, _ = load_signatures(entry, entry.stage)
+    for direction, elements in (("input", inputs.elements), ("output", outputs.elements)):
         for element in elements:
             if bits := _element_bits(element, entry.stage, direction == "input"):
                 reason = for_validator(Reason(bits, f"the {direction} `{element.name}`"), validator)

@@ -108,9 +108,13 @@ class _Plan(NamedTuple):
     """The circumstances in which the checks that go by form have found nothing."""
 
 
+def _operation(form: Form, facts: Facts) -> Operation | None:
+    return None if form.callee_name in facts.functions.like_operations else operation_of(form)
+
+
 @memoized
 def _plan(form: Form, facts: Facts) -> _Plan:
-    operation = operation_of(form)
+    operation = _operation(form, facts)
     if operation is None:
         return _Plan(None, (), [], [check for wanted, check in _by_predicate if wanted(form, facts)], set())
     # What `annotateHandle` wraps is never looked at, and it is the commonest call of all.
@@ -191,7 +195,7 @@ def _runs_by_name(function: Function) -> dict[str, list[Run]]:
 
 def admitted_call(instruction: Instruction, scope: Definitions, target: Target) -> Call | None:
     """None unless it is a `dx.op` call that the validator goes on to look at."""
-    site = _site(instruction, scope, target, operation_of(instruction.form))
+    site = _site(instruction, scope, target, _operation(instruction.form, target.facts))
     return site if isinstance(site, Call) and not _is_refused(_run_all(_admissions, site)) else None
 
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from shaderlens.model.entries import EntryPoint
 from shaderlens.model.entry_properties import properties_node
 from shaderlens.model.enums import RAY_STAGES, STAGE_BY_KIND, EntryTag, Stage, member_or
+from shaderlens.model.semantics import STREAMS, Signature, load_signatures
 from shaderlens.model.symbols import Node, Symbols
 from shaderlens.rules.validator.fields import Field, field_of, whole
-from shaderlens.rules.validator.signatures import STREAMS, Signature, load_signatures
 
 GROUP_STAGES = (Stage.COMPUTE, Stage.MESH, Stage.AMPLIFICATION, Stage.NODE)
 PRIMITIVE_VERTICES = {1: 1, 2: 2, 3: 3, 6: 4, 7: 6} | {7 + points: points for points in range(1, 33)}

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from shaderlens.model.data_layout import DataLayout
-from shaderlens.model.enums import Dialect, Stage, Version
+from shaderlens.model.enums import Dialect, ResourceKind, Stage, Version, member_or
 from shaderlens.model.function import Function
 from shaderlens.model.memo import memoized, once
 from shaderlens.model.module import Module
@@ -24,7 +24,16 @@ PREVIEW_MODEL = (6, 10)
 OFFLINE_MODEL = (6, 15)
 """`lib_6_x`, which is for linking."""
 REQUIRED_METADATA = ("!dx.version", "!dx.shaderModel", "!dx.entryPoints")
+_KIND = 6
 _FIRST_MINOR = {Stage.LIBRARY: 1, Stage.MESH: 5, Stage.AMPLIFICATION: 5}
+
+
+class Functions(NamedTuple):
+    """What matters of the defined functions, so that adding one rarely changes the facts."""
+
+    last: str | None
+    like_operations: frozenset[str]
+    """Those whose names start with `dx.op.`, which does not make them operations."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +52,11 @@ class Facts:
     """The declared flags that say which 16-bit types there are."""
     constants: frozenset[str]
     """The global variables that cannot be written."""
-    last_function: str | None
+    functions: Functions
+    handle_kinds: dict[str, ResourceKind | None]
+    """By the node of an SRV or UAV whose kind is unknown: what a handle keeps of it, which is its lowest
+    byte.
+    """
 
     @property
     def shader(self) -> Shader:
@@ -135,6 +148,9 @@ def _targets(symbols: Symbols, context: tuple[Glossary, DataLayout, bool]) -> Ta
     )
     flawed = tuple(flaws(symbols, shader)) if is_loaded else ()
     variables = (s for s in symbols.declarations if isinstance(s, GlobalVariable))
+    defined = [
+        s.name or "" for s in symbols.declarations if isinstance(s, FunctionHeader) and s.is_definition
+    ]
     facts = Facts(
         replace(glossary, shader=replace(shader, entries=())),
         is_loaded and not flawed and shader.has_metadata and is_known_profile(shader),
@@ -143,14 +159,15 @@ def _targets(symbols: Symbols, context: tuple[Glossary, DataLayout, bool]) -> Ta
         data_layout,
         (declared.mask if declared else 0) & (Bit.LowPrecision | Bit.NativeLowPrecisionMode),
         frozenset(variable.name or "" for variable in variables if "constant" in variable.keywords),
-        next(
-            (
-                s.name
-                for s in reversed(symbols.declarations)
-                if isinstance(s, FunctionHeader) and s.is_definition
-            ),
-            None,
+        Functions(
+            defined[-1] if defined else None,
+            frozenset(name for name in defined if has_prefix(name, "dx.op.")),
         ),
+        {
+            r.node: _handle_kind(symbols.node(r.node))
+            for r in shader.resources
+            if r.properties.kind is ResourceKind.Invalid
+        },
     )
     if not (facts.is_complete and shader.stage):
         return Targets(
@@ -193,3 +210,9 @@ def _is_array(resource: Node | None) -> bool:
     variable = resource.get(1) if resource else None
     pointee = variable.type.element if variable else None
     return pointee is None or pointee.kind is TypeKind.ARRAY
+
+
+def _handle_kind(resource: Node | None) -> ResourceKind | None:
+    """None for 0, which makes no handle; `Invalid` for a number beyond the last kind, which does."""
+    number = (resource and resource.unsigned(_KIND)) or 0
+    return member_or(number & 0xFF, ResourceKind.Invalid) if number & 0xFF else None

@@ -1,5 +1,6 @@
 """Numbers in metadata, with where they stand."""
 
+from enum import IntEnum
 from typing import NamedTuple
 
 from shaderlens.model.symbols import Node, Symbols
@@ -40,3 +41,18 @@ def record_field(symbols: Symbols, name: str, index: int) -> Field:
 def field_span(symbols: Symbols, field: Field) -> Span:
     parts = layout(symbols.definitions[field.node])
     return parts.name if field.place is None else parts.operand(field.place)
+
+
+class Part(IntEnum):
+    """The places in an element's node."""
+
+    NAME = 1
+    TYPE = 2
+    KIND = 3
+    INDICES = 4
+    INTERPOLATION = 5
+    ROWS = 6
+    COLUMNS = 7
+    ROW = 8
+    COLUMN = 9
+    EXTRA = 10

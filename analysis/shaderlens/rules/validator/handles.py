@@ -7,14 +7,14 @@ from shaderlens.model.function import Definitions
 from shaderlens.model.handles import created_resource
 from shaderlens.model.memo import memoized
 from shaderlens.model.operations import operation_name
-from shaderlens.model.resources import UNBOUNDED, Properties, Resource, annotated_properties
+from shaderlens.model.resources import UNBOUNDED, Properties, Resource, annotated_properties, constant_fields
 from shaderlens.rules.validator.facts import Facts
 from shaderlens.syntax.statements import Broken, Form, Instruction
 from shaderlens.syntax.types import named
 
 HANDLE = named("%dx.types.Handle")
 CLASS_NUMBERS = "0 (SRV), 1 (UAV), 2 (CBuffer) or 3 (Sampler)"
-NO_RESOURCE = Properties(ResourceClass.SRV, ResourceKind.Invalid)
+NO_RESOURCE = Properties(ResourceClass.SRV, ResourceKind.Invalid, size=-1)
 """For a handle that the validator cannot tie to a resource. It fails every test of class or kind."""
 
 CUBES = (ResourceKind.TextureCube, ResourceKind.TextureCubeArray)
@@ -22,12 +22,13 @@ TEXEL_GRIDS = tuple(kind for kind in ResourceKind if kind.name.startswith("Textu
 """The textures that whole coordinates address, so that a texel can be loaded or stored."""
 TYPED_BUFFERS = (ResourceKind.TypedBuffer, ResourceKind.TBuffer)
 BUFFERS = (*TYPED_BUFFERS, ResourceKind.RawBuffer, ResourceKind.StructuredBuffer)
+_CLASS_BY_KIND = {ResourceKind.CBuffer: ResourceClass.CBuffer, ResourceKind.Sampler: ResourceClass.Sampler}
 
 
 def class_of(properties: Properties) -> ResourceClass | None:
-    if properties.kind is ResourceKind.TBuffer and not properties.is_uav:
-        return ResourceClass.SRV
-    return None if properties.kind is ResourceKind.Invalid else properties.resource_class
+    """The validator goes by the kind, and not by the list that declares the resource."""
+    view = ResourceClass.UAV if properties.is_uav else ResourceClass.SRV
+    return None if properties == NO_RESOURCE else _CLASS_BY_KIND.get(properties.kind, view)
 
 
 def handle_properties(name: str | None, scope: Definitions, facts: Facts) -> Properties | None:
@@ -39,20 +40,27 @@ def handle_properties(name: str | None, scope: Definitions, facts: Facts) -> Pro
     loads_global = operation_name(maker.form) == "CreateHandleForLib" and maker.form.operands[-1].is_local
     if facts.is_library and loads_global:
         resource = created_resource(maker, scope, facts.shader)
-        return resource.properties if resource and facts.is_complete else None
+        return _declared(resource, facts) if resource and facts.is_complete else None
     return _made_by(maker.form, facts)
+
+
+def _declared(resource: Resource, facts: Facts) -> Properties:
+    kind = facts.handle_kinds.get(resource.node, resource.properties.kind)
+    return NO_RESOURCE if kind is None else resource.properties._replace(kind=kind)
 
 
 @memoized
 def _made_by(form: Form, facts: Facts) -> Properties | None:
     operation = operation_name(form)
     if operation == "AnnotateHandle":
-        return annotated_properties(form.operands[2]) if len(form.operands) > 2 else None
+        stated = form.operands[2] if len(form.operands) > 2 else None
+        words = constant_fields(stated, 2)
+        return NO_RESOURCE if words and not words[0] & 0xFF else annotated_properties(stated)
     if not facts.is_complete:
         return None
     if operation == "CreateHandle" and not facts.is_library and len(form.operands) > 3:
         created = created_range(form, facts)
-        return created.properties if isinstance(created, Resource) else NO_RESOURCE
+        return _declared(created, facts) if isinstance(created, Resource) else NO_RESOURCE
     return NO_RESOURCE
 
 

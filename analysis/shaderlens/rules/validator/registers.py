@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from shaderlens.model.entries import Element
 from shaderlens.model.enums import ComponentType
+from shaderlens.model.semantics import Role
 from shaderlens.rules.validator.fields import WORD
-from shaderlens.rules.validator.signatures import Role
 
 REGISTERS, COLUMNS = 32, 4
 

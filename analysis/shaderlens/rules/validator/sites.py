@@ -15,10 +15,9 @@ from shaderlens.passes.decode.origins import resource_name
 from shaderlens.rules.rule import Finding, Fix, Note, Rule
 from shaderlens.rules.validator.entries import Entry
 from shaderlens.rules.validator.facts import Facts, Target
-from shaderlens.rules.validator.fields import Field, field_span, record_field, whole
+from shaderlens.rules.validator.fields import Field, Part, field_span, record_field, whole
 from shaderlens.rules.validator.handles import class_of, handle_properties
 from shaderlens.rules.validator.matrices import Matrix
-from shaderlens.rules.validator.signatures import Part
 from shaderlens.syntax.edits import Edit
 from shaderlens.syntax.layout import Layout, layout
 from shaderlens.syntax.names import short_name
@@ -103,7 +102,8 @@ class Call(Site):
         """For a slot that must be `undef` and is not."""
         fix = self.fix(f"Put undef in {operand}", {operand: "undef"})
         # An offset that is not constant sets a shader flag, so without it the declared flags may be wrong.
-        fixes = [] if operand.startswith("offset") and self[operand].is_local else [fix]
+        is_offset = operand.startswith("offset")
+        fixes = [] if is_offset and self[operand].is_local else [fix._replace(is_certain=not is_offset)]
         return self.fault(rule, operand, f"{operand} must be undef: {reason}.", *fixes)
 
     def missing(self, rule: Rule, operand: str, reason: str) -> Finding:

@@ -132,7 +132,11 @@ def unused_declarations(module: Module, targets: Targets) -> Findings:
             yield UNUSED_GLOBAL.at(parts.name, f"Nothing uses {short_name(name)}.")
         else:
             is_annotated = any(name in run.mentions for run in module.symbols.runs)
-            fixes = () if is_annotated else (Fix("Remove the declaration", (Edit(parts.whole, ""),)),)
+            fixes = (
+                ()
+                if is_annotated
+                else (Fix("Remove the declaration", (Edit(parts.whole, ""),), is_certain=True),)
+            )
             yield UNUSED_FUNCTION.at(parts.name, f"Nothing calls {short_name(name)}.", fixes=fixes)
 
 

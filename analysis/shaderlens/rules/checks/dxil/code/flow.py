@@ -48,7 +48,7 @@ def _branches(function: Function, indices: Iterable[int]) -> list[Instruction]:
 @on_function("br", "switch")
 def loops(function: Function, target: Target) -> Findings:
     flow = function.flow
-    severity = None if function.name == target.facts.last_function else Severity.WARNING
+    severity = None if function.name == target.facts.functions.last else Severity.WARNING
     for source, header in flow.irreducible_edges[:1]:
         message = (
             f"This branch closes a loop at {function.blocks[header].name}, "

@@ -39,7 +39,7 @@ def payload_qualifiers(symbols: Symbols, targets: Targets) -> Findings:
     shader = targets.facts.shader
     for payload in symbols.listed("!dx.dxrPayloadAnnotations"):
         fields, members = payload.child(2), shader.types.resolve(payload.value.elements[1].type).members
-        if (shader.validator or (1, 0)) < (1, 6) and shader.validator != (0, 0):
+        if (shader.validator or (1, 0)) < (1, 6) and targets.facts.is_before((6, 6)):
             message = "Payload annotations need validator 1.6."
         elif payload.integer(0) != _STRUCTS or not len(payload) % 2:
             message = "A payload annotation is a 0, the struct and its fields."

@@ -108,11 +108,8 @@ def _hint_faults(node: Node, form: Form, facts: Facts) -> _Faults:
 def _flag_faults(node: Node, allowed: tuple[int, ...]) -> _Faults:
     if len(node) != 1 or node.unsigned(0) is None:
         yield MALFORMED, f"{node.name} must hold one integer."
-    elif node.unsigned(0) not in allowed:
-        yield (
-            WRONG_FLAG,
-            f"{node.name} holds {node.integer(0)}; it must be {listed(map(str, allowed), 'or')}.",
-        )
+    if (node.unsigned(0) or 0) not in allowed and (len(node) == 1 or 0 not in allowed):
+        yield WRONG_FLAG, f"{node.name} must hold {listed(map(str, allowed), 'or')}."
 
 
 def _precise_faults(node: Node, form: Form, facts: Facts) -> _Faults:

@@ -89,7 +89,11 @@ _SYSTEM_VALUES = {
 def real_operation(site: Site) -> Findings:
     if isinstance(site, Call):
         yield from _wrong_function(site) or _wrong_profile(site)
-    elif is_dxil_call(site.form) and site.form.operands:
+    elif (
+        is_dxil_call(site.form)
+        and site.form.operands
+        and site.form.callee_name not in site.facts.functions.like_operations
+    ):
         yield _wrong_opcode(site)
 
 

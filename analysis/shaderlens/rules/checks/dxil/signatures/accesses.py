@@ -3,6 +3,7 @@
 from shaderlens.base.wording import lane_name, listed, plural
 from shaderlens.model.entries import Element
 from shaderlens.model.enums import SemanticKind, Stage
+from shaderlens.model.semantics import FLAT, INPUTS, INTERPOLATED, OUTPUTS, PATCH
 from shaderlens.rules.validator.dispatch import on_each_call
 from shaderlens.rules.validator.examples import example_fields, example_signature, validator_rule
 from shaderlens.rules.validator.operands import (
@@ -12,7 +13,6 @@ from shaderlens.rules.validator.operands import (
     not_constant,
     out_of_range,
 )
-from shaderlens.rules.validator.signatures import FLAT, INPUTS, INTERPOLATED, OUTPUTS, PATCH
 from shaderlens.rules.validator.sites import Call, Findings, a_shader
 
 _EVALUATE = "%u = call float @dx.op.evalCentroid.f32(i32 89, i32 0, i32 0, i8 0)\n"

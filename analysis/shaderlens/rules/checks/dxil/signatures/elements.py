@@ -6,22 +6,21 @@ from itertools import chain
 from shaderlens.base.wording import plural
 from shaderlens.model.entries import Element
 from shaderlens.model.enums import RAY_STAGES, ComponentType, SemanticKind, Stage
-from shaderlens.rules.rule import Rule
-from shaderlens.rules.validator.dispatch import on_entry
-from shaderlens.rules.validator.examples import example_fields, example_signature, validator_rule
-from shaderlens.rules.validator.fields import WORD
-from shaderlens.rules.validator.signatures import (
+from shaderlens.model.semantics import (
     FLAT,
     INTERPOLATED,
     OUTPUTS,
     PATCH,
     STREAMS,
     UNSET,
-    Part,
     Role,
     Signature,
     is_placed,
 )
+from shaderlens.rules.rule import Rule
+from shaderlens.rules.validator.dispatch import on_entry
+from shaderlens.rules.validator.examples import example_fields, example_signature, validator_rule
+from shaderlens.rules.validator.fields import WORD, Part
 from shaderlens.rules.validator.sites import EntrySite, Findings, a_shader
 
 

@@ -4,11 +4,11 @@ from shaderlens.base.wording import lane_name, listed, shortened
 from shaderlens.model.entries import Element
 from shaderlens.model.enums import SemanticKind, Stage
 from shaderlens.model.function import Function
+from shaderlens.model.semantics import OUTPUTS, PATCH, Signature
 from shaderlens.rules.validator.dispatch import ENTRY, calls_in, first_calls_in, on_function
 from shaderlens.rules.validator.entries import Entry
 from shaderlens.rules.validator.examples import example_fields, example_signature, validator_rule
 from shaderlens.rules.validator.facts import Target
-from shaderlens.rules.validator.signatures import OUTPUTS, PATCH, Signature
 from shaderlens.rules.validator.sites import Call, Findings, element_title, function_span
 
 

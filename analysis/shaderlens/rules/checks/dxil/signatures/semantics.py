@@ -2,9 +2,10 @@
 
 from shaderlens.model.entries import Element
 from shaderlens.model.enums import RAY_STAGES, SemanticKind, Stage
+from shaderlens.model.semantics import DEPTHS, DISTANCES, UNSET
 from shaderlens.rules.validator.dispatch import on_entry
 from shaderlens.rules.validator.examples import example_fields, example_signature, validator_rule
-from shaderlens.rules.validator.signatures import DEPTHS, DISTANCES, UNSET, Part
+from shaderlens.rules.validator.fields import Part
 from shaderlens.rules.validator.sites import EntrySite, Findings, a_shader, element_title
 
 
@@ -160,10 +161,9 @@ def _repeated_names(site: EntrySite, elements: list[Element]) -> Findings:
 def _repeated_kinds(site: EntrySite, elements: list[Element]) -> Findings:
     firsts: dict[SemanticKind, Element] = {}
     for element in elements:
-        if (
-            element.kind not in _REPEATABLE
-            and (other := firsts.setdefault(element.kind, element)) is not element
-        ):
+        other = firsts.setdefault(element.kind, element)
+        # With the same index as well, the repeated name says it all.
+        if element.kind not in _REPEATABLE and element.semantic_indices != other.semantic_indices:
             yield site.at_element(
                 REPEATED_SYSTEM_VALUE, element, Part.KIND, "is already in this signature", other
             )

@@ -2,11 +2,11 @@
 
 from shaderlens.base.wording import plural
 from shaderlens.model.enums import Stage
+from shaderlens.model.semantics import OUTPUTS
 from shaderlens.rules.validator.dispatch import on_entry
 from shaderlens.rules.validator.entries import PRIMITIVE_VERTICES
 from shaderlens.rules.validator.examples import example_fields, example_signature, validator_rule
 from shaderlens.rules.validator.fields import WORD
-from shaderlens.rules.validator.signatures import OUTPUTS
 from shaderlens.rules.validator.sites import EntrySite, Findings
 
 

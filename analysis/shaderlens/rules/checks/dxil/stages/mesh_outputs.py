@@ -3,11 +3,11 @@
 from shaderlens.model.data_layout import aligned
 from shaderlens.model.entries import Element
 from shaderlens.model.enums import Stage
+from shaderlens.model.semantics import OUTPUTS
 from shaderlens.rules.validator.dispatch import on_entry
 from shaderlens.rules.validator.examples import example_fields, example_signature, validator_rule
-from shaderlens.rules.validator.fields import WORD
+from shaderlens.rules.validator.fields import WORD, Part
 from shaderlens.rules.validator.registers import REGISTERS
-from shaderlens.rules.validator.signatures import OUTPUTS, Part
 from shaderlens.rules.validator.sites import EntrySite, Findings
 
 

@@ -2,10 +2,10 @@
 
 from shaderlens.base.wording import plural
 from shaderlens.model.enums import Stage
+from shaderlens.model.semantics import FACTORS, INPUTS, OUTPUTS, PATCH
 from shaderlens.rules.validator.dispatch import on_entry
 from shaderlens.rules.validator.examples import example_fields, example_signature, validator_rule
-from shaderlens.rules.validator.fields import WORD
-from shaderlens.rules.validator.signatures import FACTORS, INPUTS, OUTPUTS, PATCH, Part
+from shaderlens.rules.validator.fields import WORD, Part
 from shaderlens.rules.validator.sites import EntrySite, Findings
 from shaderlens.syntax.statements import FunctionHeader
 

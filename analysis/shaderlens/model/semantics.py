@@ -1,11 +1,10 @@
-"""Signatures as the validator loads them: what a semantic means depends on the stage and the side."""
+"""Signatures as DXC loads them: what a semantic means depends on the stage and the side."""
 
-from enum import Enum, IntEnum, auto
+from enum import Enum, auto
 from typing import NamedTuple
 
 from shaderlens.model.entries import Element, EntryPoint
 from shaderlens.model.enums import ComponentType, SemanticKind, Stage
-from shaderlens.rules.validator.fields import WORD
 from shaderlens.syntax.statements import Form
 
 
@@ -20,21 +19,6 @@ class Role(Enum):
     DISTANCE = auto()
     FACTOR = auto()
     TARGET = auto()
-
-
-class Part(IntEnum):
-    """The places in an element's node."""
-
-    NAME = 1
-    TYPE = 2
-    KIND = 3
-    INDICES = 4
-    INTERPOLATION = 5
-    ROWS = 6
-    COLUMNS = 7
-    ROW = 8
-    COLUMN = 9
-    EXTRA = 10
 
 
 INPUTS, OUTPUTS, PATCH = range(3)
@@ -92,6 +76,7 @@ _ROLES = {
     for kind in kinds.split()
     for point in points.split()
 }
+_WORD = 0xFFFFFFFF
 _PACKED_TYPES = (ComponentType.PackedS8x32, ComponentType.PackedU8x32)
 
 
@@ -174,12 +159,12 @@ def _loaded(element: Element, point: str) -> Element:
         component_type=ComponentType.U32
         if element.component_type in _PACKED_TYPES
         else element.component_type,
-        semantic_indices=tuple(index & WORD for index in element.semantic_indices)
+        semantic_indices=tuple(index & _WORD for index in element.semantic_indices)
         or (0,) * (kind is not SemanticKind.Arbitrary),
         interpolation=element.interpolation & 0xFF,
-        rows=element.rows & WORD,
+        rows=element.rows & _WORD,
         columns=element.columns & 0xFF,
         start_row=_signed(element.start_row, 32),
         start_column=_signed(element.start_column, 8),
-        stream=element.stream & WORD,
+        stream=element.stream & _WORD,
     )
