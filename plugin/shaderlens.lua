@@ -42,6 +42,29 @@ vim.api.nvim_create_autocmd("BufReadCmd", {
   end,
 })
 
+local MAGIC = { "^DXBC", "^BC\192\222", "^\222\192\23\11", "^Microsoft C/C%+%+ MSF 7", "^........DXIL" }
+
+local function looks_compiled(path)
+  local file = (vim.uv.fs_stat(path) or {}).type == "file" and io.open(path, "rb")
+  local start = file and file:read(32) or ""
+  if file then
+    file:close()
+  end
+  return start:find("\0", 1, true) and vim.iter(MAGIC):any(function(magic)
+    return start:find(magic)
+  end)
+end
+
+vim.api.nvim_create_autocmd("BufReadPost", {
+  group = group,
+  callback = function(event)
+    -- `nvim -b` asks for the bytes.
+    if not vim.bo[event.buf].binary and looks_compiled(event.match) then
+      require("shaderlens.compiled").replace(event.buf)
+    end
+  end,
+})
+
 vim.api.nvim_create_user_command("Shaderlens", function(call)
   require("shaderlens.commands").run(call.args)
 end, {

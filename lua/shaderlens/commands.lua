@@ -99,12 +99,16 @@ function commands.attach()
   vim.bo.filetype = "llvm"
 end
 
+function commands.disassemble(file)
+  require("shaderlens.compiled").show(vim.fs.normalize(file))
+end
+
 function commands.hints()
   vim.lsp.inlay_hint.enable(not vim.lsp.inlay_hint.is_enabled({ bufnr = 0 }), { bufnr = 0 })
 end
 
 --- The commands that need no shader in the current buffer.
-local unattached = { attach = true }
+local unattached = { attach = true, disassemble = true }
 
 --- From a report, goes back to the shader beside it.
 local function enter_shader()
@@ -133,7 +137,7 @@ end
 
 function M.complete(word, line)
   local name = line:match("^%S+%s+(%S+)%s")
-  if name == "link" then
+  if name == "link" or name == "disassemble" then
     return vim.fn.getcompletion(word, "file")
   end
   return vim.tbl_filter(function(choice)

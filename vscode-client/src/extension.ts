@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { registerCommands } from "./commands";
+import { replaceCompiledTabs } from "./compiled";
 import { lastShader } from "./follow";
 import { isShaderIr, LANGUAGES, looksLikeIr } from "./language";
 import { registerLiveDocuments } from "./live";
@@ -26,6 +27,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerLiveDocuments(server),
     registerCommands(context, server),
     showStatus(server),
+    replaceCompiledTabs(server),
     vscode.window.onDidChangeActiveTextEditor(lastShader),
     vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => recognisePaste(document, contentChanges)),
     vscode.workspace.onDidOpenTextDocument(startFor),

@@ -60,6 +60,7 @@ export interface Commands {
   targets(uri: string, kind: string, line: number): Place[];
   causes(uri: string, line: number): Place[];
   explain(text: string, uri: string | null): Live & { places: Place[] };
+  disassemble(uri: string): Live | null;
   spirv(uri: string, line: number): Live;
   link(uri: string, otherUri: string): Live;
   unlink(uri: string, otherUri: string): null;

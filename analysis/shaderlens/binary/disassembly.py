@@ -19,6 +19,8 @@ from shaderlens.binary.parts.pipeline_state import read_pipeline_state
 from shaderlens.binary.parts.runtime_data import RuntimeData, Subobject
 from shaderlens.binary.pdb import Pdb
 from shaderlens.binary.region import Region
+from shaderlens.binary.root_signature.decode import decode_root_signature
+from shaderlens.binary.root_signature.text import root_signature_text
 from shaderlens.binary.spelling import as_unicode, unquoted
 from shaderlens.model.container import Container
 
@@ -91,6 +93,9 @@ def _without_code(container: Container) -> Exception:
         "ISG1"
     ):  # A shader that has lost its code must not pass unseen.
         return Corrupt("the container", 32, f"it has no DXIL part, only {parts_text(container)}")
+    if part := container.part("RTS0"):
+        text = root_signature_text(decode_root_signature(region(part)))
+        return Unsupported("a root signature alone", f"Give it to `check --root-signature`. It is: {text}")
     return Unsupported("a container without code", listed)
 
 

@@ -36,3 +36,5 @@ class Compiled(NamedTuple):
     pdb_path: str = ""
     refusals: tuple[str, ...] = ()
     """Why each other PDB of that name was not used."""
+    sources: tuple[tuple[str, str], ...] = ()
+    """Names and texts, where a PDB keeps them outside the module."""

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 
 from shaderlens.base.lazy import lazy
-from shaderlens.model.container import Compiled
+from shaderlens.model.container import ROOT_SIGNATURE_METADATA, Compiled
 from shaderlens.model.data_layout import DataLayout
 from shaderlens.model.enums import Dialect
 from shaderlens.model.function import Function
@@ -40,6 +40,10 @@ class Module:
     memo: Memo = field(default_factory=dict)
     compiled: Compiled | None = None
     """The container that it was read from. An edited text has none."""
+
+    @property
+    def may_have_root_signature(self) -> bool:
+        return bool(self.compiled or self.symbols.node(ROOT_SIGNATURE_METADATA))
 
     @property
     def title(self) -> str:

@@ -52,6 +52,9 @@ class Source:
         source = Source(self.document, self)
         for module, origin in zip(source.modules, origins, strict=False):
             module.compiled = origin
+            if origin.sources != module.symbols.pdb_sources:
+                module.symbols = Symbols(module.symbols.runs)
+                module.symbols.pdb_sources = origin.sources
         return source
 
     def edited(self, where: Range, text: str) -> "Source":

@@ -87,6 +87,8 @@ class Symbols:
     def __init__(self, runs: tuple[Run, ...]) -> None:
         self.runs = runs
         self.memo: Memo = {}
+        self.pdb_sources: tuple[tuple[str, str], ...] = ()
+        """Set before any query, for a module that was read from a PDB."""
 
     @lazy
     def definitions(self) -> dict[str, Statement]:

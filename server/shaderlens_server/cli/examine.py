@@ -58,7 +58,7 @@ def cache_key(job: Job, data: bytes) -> bytes:
     digest = hashlib.sha256(_context(product_identity(), job.settings, job.wanted._replace(fixes=False)))
     digest.update(hashlib.sha256(data).digest())
     try:
-        for path in related_files(job.name, data, job.settings):
+        for path in filter(os.path.isfile, related_files(job.name, data, job.settings)):
             digest.update(os.fsencode(path) + hashlib.sha256(read_file(str(path))).digest())
     except LoadError:
         return b""

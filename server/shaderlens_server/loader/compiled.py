@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from typing import NamedTuple
 
 from shaderlens.base.limits import MAX_FILE_BYTES
 from shaderlens.base.settings import Settings
 from shaderlens.binary import magic
 from shaderlens.binary.c_arrays import c_arrays
-from shaderlens.binary.container import read_container
+from shaderlens.binary.container import read_container, region
 from shaderlens.binary.disassembly import container_in, disassemble, disassemble_bitcode
 from shaderlens.binary.errors import Corrupt, Unsupported
+from shaderlens.binary.parts.sources import read_source_info
 from shaderlens.model.container import Compiled, Container
 from shaderlens.model.source import Source
 from shaderlens.syntax.document import split_lines
@@ -59,26 +61,46 @@ def listing_of(name: str, data: bytes, settings: Settings | None) -> Listing | N
     if not containers:
         with blaming(name):
             return Listing(disassemble_bitcode(data).text, (), ()) if magic.is_compiled(data) else None
-    texts, origins, faults, refusals, size = [], [], list[str](), [], 0
+    listings, refusals, size = list[Listing](), [], 0
     for title, container in containers:
-        place = f"{name} ({title})" if title else name
         origin = with_pdb(name, container, settings) if settings else Compiled(container)
         try:
-            with blaming(origin.pdb_path or place):
-                disassembly = disassemble(origin.pdb or container)
+            listing = _listing(f"{name} ({title})" if title else name, origin)
         except NotAShader as refusal:  # A header may also hold the same shader for Direct3D 11.
             refusals.append(refusal)
             continue
-        if (size := size + len(disassembly.text)) > MAX_FILE_BYTES:
+        if (size := size + len(listing.text)) > MAX_FILE_BYTES:
             raise LoadError(
                 f"{name}: its text is larger than shaderlens's limit of {MAX_FILE_BYTES >> 20} MB"
             )
-        texts.append(f";--- {title}\n" * (len(containers) > 1) + disassembly.text)
-        origins.append(origin)
-        faults += (f"{place}: {fault}" for fault in disassembly.faults)
-    if not texts:
+        listings.append(
+            listing._replace(text=f";--- {title}\n{listing.text}") if len(containers) > 1 else listing
+        )
+    if not listings:
         raise refusals[0]
-    return Listing("".join(texts), tuple(origins), tuple(faults))
+    texts, origins, faults = zip(*listings, strict=True)
+    return Listing("".join(texts), tuple(chain(*origins)), tuple(chain(*faults)))
+
+
+def _listing(name: str, origin: Compiled) -> Listing:
+    container = origin.pdb or origin.container
+    try:
+        with blaming(origin.pdb_path or name):
+            text, faults = disassemble(container)
+            part = container.part("SRCI")
+            sources = tuple(read_source_info(region(part)).files.items()) if part else ()
+    except LoadError as error:
+        if origin.pdb is None:
+            raise
+        return _listing(name, Compiled(origin.container, refusals=(str(error),)))
+    return Listing(text, (origin._replace(sources=sources),), tuple(f"{name}: {fault}" for fault in faults))
+
+
+def required_listing(name: str, data: bytes, settings: Settings | None) -> Listing:
+    listing = listing_of(name, data, settings)
+    if listing is None:
+        raise LoadError(f"{name}: this is not a container, a PDB or bitcode, and holds no C array of one")
+    return listing
 
 
 def load_compiled(name: str, data: bytes, text: str, settings: Settings) -> Source | None:

@@ -32,7 +32,7 @@ def load_bytes(name: str, data: bytes, settings: Settings) -> Source:
 
 
 def related_files(name: str, data: bytes, settings: Settings) -> list[Path]:
-    """The other files that `load_bytes` may read for this one: PDBs. Raises `LoadError`."""
+    """The other files that `load_bytes` may read for this one, if they exist: PDBs. Raises `LoadError`."""
     if not (magic.is_compiled(data) or _may_be_header(decode(data))):
         return []
     from shaderlens_server.loader.compiled import containers_in

@@ -20,7 +20,7 @@ from shaderlens.model.container import Compiled, Container
 
 def with_pdb(name: str, container: Container, settings: Settings) -> Compiled:
     refusals = []
-    for path in pdb_candidates(name, container, settings):
+    for path in filter(os.path.isfile, pdb_candidates(name, container, settings)):
         try:
             found, pdb = _read(path)
         except (Corrupt, OSError) as error:
@@ -36,7 +36,7 @@ def with_pdb(name: str, container: Container, settings: Settings) -> Compiled:
 
 
 def pdb_candidates(name: str, container: Container, settings: Settings) -> Iterator[Path]:
-    """Files that have its debug name or hash as their name, then other PDBs that state its hash."""
+    """The paths of its debug name and hash, which need not exist; then other PDBs that state its hash."""
     if container.is_pdb or container.part("ILDB") or not container.part("DXIL"):
         return
     beside = [] if name == "-" else [Path(name).parent]
@@ -46,8 +46,8 @@ def pdb_candidates(name: str, container: Container, settings: Settings) -> Itera
     hashes, recorded = _hashes(container), _recorded_name(container)
     is_below = not recorded.anchor and ".." not in recorded.parts
     names = [*[recorded.as_posix()] * is_below, recorded.name, *(f"{digest}.pdb" for digest in hashes)]
-    named = dict.fromkeys(folder / each for folder in folders for each in names)
-    yield from filter(os.path.isfile, named)
+    named = dict.fromkeys(folder / each for folder in folders for each in names if each not in ("", "."))
+    yield from named
     for folder in folders:
         with suppress(OSError):
             index = _pdbs_by_hash(os.path.abspath(folder), folder.stat().st_mtime_ns)

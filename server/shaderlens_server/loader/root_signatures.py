@@ -31,14 +31,17 @@ def resolved_root_signature(given: str, folder: str) -> str:
 
 def _file_text(path: str) -> str:
     data = read_file(path)
-    containers = containers_in(path, data)
-    parts = [region(part) for _, container in containers if (part := container.part("RTS0"))]
+    is_compiled = data.startswith(_SERIALIZED) or containers_in(path, data)
+    return compiled_root_signature(path, data) if is_compiled else decode(data)
+
+
+def compiled_root_signature(name: str, data: bytes) -> str:
+    """Of a container, of those in a header, or of `RTS0` alone; a clause a line. Raises `LoadError`."""
+    parts = [region(part) for _, each in containers_in(name, data) if (part := each.part("RTS0"))]
     if data.startswith(_SERIALIZED):
         parts = [Region(data, "the root signature")]
-    elif not containers:
-        return decode(data)
-    with blaming(path):
-        texts = {root_signature_text(decode_root_signature(part)) for part in parts}
+    with blaming(name):
+        texts = {root_signature_text(decode_root_signature(part), ",\n") for part in parts}
     if len(texts) != 1:
-        raise RootSignatureError(f"It holds {len(texts)} root signatures; give a file that holds one.")
+        raise LoadError(f"{name}: it holds {len(texts) or 'no'} root signatures, and one is needed")
     return texts.pop()

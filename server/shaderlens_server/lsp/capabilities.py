@@ -11,6 +11,7 @@ COMMANDS = [
         "applyAction",
         "causes",
         "cfg",
+        "disassemble",
         "explain",
         "hintSettings",
         "jump",

@@ -8,7 +8,12 @@ from lsprotocol import types
 
 from shaderlens.base.settings import SETTING_FIELDS, Settings
 from shaderlens.rules.configuration import updated
-from shaderlens_server.configuration import FILE_NAME, find_project_file, read_project_file
+from shaderlens_server.configuration import (
+    FILE_NAME,
+    find_project_file,
+    read_project_file,
+    with_root_signature,
+)
 from shaderlens_server.lsp.server import Server
 from shaderlens_server.lsp.uris import origin_of
 
@@ -51,6 +56,8 @@ class Preferences:
         project, problems = read_project_file(file)
         ours = {key: value for key, value in self.values.items() if not key.startswith(_CLIENT_GROUPS)}
         settings, editor_problems = updated(project, ours)
+        settings, unusable = with_root_signature(settings, settings.project_folder or self._root())
+        self._warn(unusable, " (check.rootSignature)")
         # A notification shows only its start, so the key goes before the path.
         self._warn([problem.removeprefix(f"{file}: ") for problem in problems], f" (in {file})")
         self._warn(editor_problems, " (in the editor's settings for shaderlens)")
@@ -63,6 +70,9 @@ class Preferences:
             if message not in self._told:
                 self._server.tell(message, types.MessageType.Warning)
         self._told = {message for message in self._told if not message.endswith(place)}.union(current)
+
+    def _root(self) -> str:
+        return self._server.workspace.root_path or ""
 
     def _folder(self, uri: str) -> Path | None:
         file, root = origin_of(uri), self._server.workspace.root_path

@@ -1,6 +1,7 @@
 /** The commands of the palette. Their names differ from the server's, which the client registers too. */
 
 import * as vscode from "vscode";
+import { showDisassembly } from "../compiled";
 import { lastShader } from "../follow";
 import { OverviewPanel } from "../overview/panel";
 import type { Connection } from "../server/connection";
@@ -23,6 +24,7 @@ export function registerCommands(context: vscode.ExtensionContext, server: Conne
     pickTarget: (uri: string, kind: string, line: number) => pickTarget(server, uri, kind, line),
     goToPix: () => goToPix(server, shader()),
     explainMessage: () => explainMessage(server),
+    showDisassembly: (file?: vscode.Uri) => showDisassembly(server, file),
     showSpirv: () => showSpirv(server, shader()),
     checkLinkage: () => linkages.check(shader()),
     endLinkage: () => linkages.end(),

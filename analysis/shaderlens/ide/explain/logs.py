@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from shaderlens.base.wording import plural
 from shaderlens.ide import markdown
+from shaderlens.ide.explain.root_messages import explain_root_messages
 from shaderlens.ide.explain.validator_messages import explain_message, unread_lines
 from shaderlens.ide.flags import reports as flag_reports
 from shaderlens.ide.flags.causes import Causes
@@ -35,11 +36,13 @@ class LogReport(NamedTuple):
 
 def explain_log(log: str, source: Source | None, uri: str) -> LogReport | None:
     """None if shaderlens knows no line of it."""
+    roots = explain_root_messages(log, source)
+    log = roots.rest
     pairs = dict.fromkeys((int(declared), int(actual)) for declared, actual in _TWO_MASKS.findall(log))
     messages = explain_message(_ABOUT_MASKS.sub("", log) if pairs else log, source)
-    if not (pairs or messages.recognised):
+    if not (roots.paragraphs or pairs or messages.recognised):
         return None
-    report = LogReport([], [])
+    report = LogReport(roots.paragraphs, roots.places)
     for declared, actual in pairs:
         _add_mismatch(report, declared, actual, source.modules if source else (), uri)
     if messages.recognised:

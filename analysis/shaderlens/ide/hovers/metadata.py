@@ -7,6 +7,7 @@ from shaderlens.ide import markdown
 from shaderlens.ide.cursor import Cursor
 from shaderlens.ide.hovers import sections
 from shaderlens.ide.phrases.decoding import origin_text
+from shaderlens.ide.phrases.root_signatures import root_binding
 from shaderlens.model.enums import EntryTag
 from shaderlens.model.symbols import Node
 from shaderlens.passes.decode.bindings import Origin, resource_title
@@ -81,7 +82,9 @@ def _subject(cursor: Cursor, name: str) -> str:
     shader = cursor.module.shader
     for resource in shader.resources:
         if resource.node == name:
-            return origin_text(Origin(resource_title(resource), resource.properties, resource=resource))
+            text = origin_text(Origin(resource_title(resource), resource.properties, resource=resource))
+            root = root_binding(cursor.module, cursor.settings, resource)
+            return text + (root and f"; {root}")
     for entry in shader.entries:
         if entry.node == name:
             return markdown.code(short_name(entry.function))

@@ -7,6 +7,7 @@ from shaderlens.ide import markdown
 from shaderlens.ide.cursor import Cursor
 from shaderlens.ide.hovers import sections
 from shaderlens.ide.phrases.decoding import availability, general_text, origin_text
+from shaderlens.ide.phrases.root_signatures import root_binding
 from shaderlens.model.operations import Operand
 from shaderlens.passes.decode.bindings import Origin
 from shaderlens.passes.decode.catalog import (
@@ -119,7 +120,8 @@ def _resources(cursor: Cursor, handle: Value, naming: Naming, separator: str) ->
 def _resource(cursor: Cursor, origin: Origin) -> str:
     declaration = origin.resource and cursor.module.symbols.definitions.get(origin.resource.node)
     link = f" ({cursor.line_link(declaration)})" if declaration else ""
-    return origin_text(with_binding(origin, cursor.module)) + link
+    root = root_binding(cursor.module, cursor.settings, origin.resource)
+    return origin_text(with_binding(origin, cursor.module)) + link + (root and f"; {root}")
 
 
 def _value(cursor: Cursor, producer: Instruction, naming: Naming) -> str:

@@ -9,7 +9,7 @@ from shaderlens.ide.flow.diagrams import main_function
 from shaderlens.ide.flow.graph import flow_graph
 from shaderlens.ide.lenses import Destination
 from shaderlens.ide.lenses.flags import flag_lenses
-from shaderlens.ide.overview.tables import Table, label, module_tables, signature_tables
+from shaderlens.ide.overview.tables import Table, container_tables, label, module_tables, signature_tables
 from shaderlens.ide.phrases.flags import mask_caveats, mask_with_names, module_summary
 from shaderlens.model.entries import EntryPoint
 from shaderlens.model.enums import version_text
@@ -91,7 +91,11 @@ def overview(module: Module, line: int, settings: Settings) -> Overview:
     """The signatures, the curve and the graph are those of the function at `line`, or of the main one."""
     function = module.function_at(line) or main_function(module) or next(iter(module.functions), None)
     entry = _entry_of(module, function)
-    tables = [*module_tables(module), *(signature_tables(module, entry) if entry else ())]
+    tables = [
+        *module_tables(module),
+        *(signature_tables(module, entry) if entry else ()),
+        *container_tables(module, settings),
+    ]
     if function is None or not function.instructions:
         return Overview(status(module), tables, None, None)
     curve = _curve(module, function, settings.pressure_budget)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 
+from shaderlens.base.settings import Settings
 from shaderlens.base.wording import printable, shortened
 from shaderlens.ide.overview.bound_resources import bound_resources
 from shaderlens.ide.phrases.flags import flag_names
@@ -110,3 +111,18 @@ def _signature_rows(module: Module, rows: list[SignatureRow]) -> Iterator[Row]:
     for row in rows:
         where = module.symbols.definitions.get(row.element.node)
         yield _row(module, where, row.semantic, row.type, row.location and f"register {row.location}")
+
+
+@memoized
+def container_tables(module: Module, settings: Settings) -> list[Table]:
+    if not (settings.root_signature or module.may_have_root_signature):
+        return []
+    from shaderlens.ide.reports.container import container_sections  # Text does without the readers.
+
+    return [
+        table
+        for title, rows in container_sections(module, settings)
+        for table in _cut(
+            label(title), (Row([printable(shortened(c, 400)) for c in row], None) for row in rows)
+        )
+    ]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from shaderlens.base.wording import plural
 from shaderlens.binary.root_signature.model import (
     APPEND,
     Constants,
@@ -40,6 +41,16 @@ class Slot(NamedTuple):
     @property
     def title(self) -> str:
         return f"`{clause_text(self.clause)}` ({self.owner})"
+
+    def place_of(self, register: int) -> str:
+        match self.clause:
+            case Range():
+                return f"{self.owner}, table offset {self.offset + register - self.first}"
+            case Constants(dwords=dwords):
+                return f"{self.owner}, {plural(dwords, 'root constant')}"
+            case Descriptor():
+                return f"{self.owner}, a root descriptor"
+        return self.owner
 
     def is_visible(self, visibility: int) -> bool:
         return self.visibility in (0, visibility)

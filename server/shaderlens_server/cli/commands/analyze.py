@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from shaderlens.base.settings import Settings
 from shaderlens.base.wording import printable
+from shaderlens.ide.overview.tables import container_tables
 from shaderlens.ide.phrases.flags import flag_names, module_summary
 from shaderlens.ide.reports.facts import diagnostic_json, file_json, module_json
 from shaderlens.ide.reports.uniformity import uniformity_report
@@ -69,7 +70,7 @@ def run(arguments: Namespace) -> int:
                 *(line for module in source.modules for line in llvm_listing(module_flags(module))), sep="\n"
             )
         else:
-            print(*_report(name, source, diagnostics, arguments.uniformity), sep="\n")
+            print(*_report(name, source, diagnostics, settings, arguments.uniformity), sep="\n")
     return status
 
 
@@ -80,6 +81,11 @@ def _json(
         module_json(module, diagnostics, arguments.variables, arguments.uniformity)
         for module in source.modules
     ]
+    for module, report in zip(source.modules, reports, strict=True):
+        if settings.root_signature or module.may_have_root_signature:
+            from shaderlens.ide.reports.container import container_json  # Text does without the readers.
+
+            report |= container_json(module, settings)
     if arguments.spirv:
         from shaderlens_server.llvm.spirv import (  # Most runs do without it.
             back_end_failure,
@@ -93,11 +99,15 @@ def _json(
     return json_text(file_json({"file": name}, source.modules, reports))
 
 
-def _report(name: str, source: Source, diagnostics: list[Diagnostic], uniformity: bool) -> Iterator[str]:
+def _report(
+    name: str, source: Source, diagnostics: list[Diagnostic], settings: Settings, uniformity: bool
+) -> Iterator[str]:
     for module in source.modules:
         part = f" ({module.title})" if module.title else ""
         yield printable(f"{name}{part}: {module_summary(module)}")
         yield table(_rows(module))
+        for section in container_tables(module, settings):
+            yield from (section.title, table(row.cells for row in section.rows))
         if uniformity:
             yield from uniformity_report(module)
     for diagnostic in once_per_statement(diagnostics):

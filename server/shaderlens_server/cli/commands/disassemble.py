@@ -8,6 +8,7 @@ from argparse import ArgumentParser, Namespace
 
 from shaderlens_server.cli.console import CLEAN, FAILED, CommandError, complain
 from shaderlens_server.cli.files import read_bytes
+from shaderlens_server.cli.options import SettingsFinder, add_settings_options
 from shaderlens_server.cli.output import require_other_file, write_output
 from shaderlens_server.loader.errors import LoadError
 
@@ -17,21 +18,33 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", default="-", metavar="OUT", help="write here (default: standard output)"
     )
+    shown = parser.add_mutually_exclusive_group()
+    shown.add_argument(
+        "--pdb", action="store_true", help="use a stripped container's PDB, as the other commands do"
+    )
+    shown.add_argument("--root-signature", action="store_true", help="print only that, in HLSL's syntax")
+    add_settings_options(parser, "source.pdbFolders")
 
 
 def run(arguments: Namespace) -> int:
-    from shaderlens_server.loader.compiled import listing_of  # `--help` imports every command.
+    # `--help` imports every command, and does without the readers.
+    from shaderlens_server.loader.compiled import required_listing
+    from shaderlens_server.loader.root_signatures import compiled_root_signature
 
-    name = arguments.file
+    name, faults = arguments.file, tuple[str, ...]()
     require_other_file(arguments.output, name)
+    data = read_bytes(name)
     try:
-        listing = listing_of(name, read_bytes(name), None)
+        if arguments.root_signature:
+            text = compiled_root_signature(name, data) + "\n"
+        else:
+            text, _, faults = required_listing(
+                name, data, SettingsFinder(arguments).for_file(name) if arguments.pdb else None
+            )
     except LoadError as error:
         raise CommandError(str(error)) from error
-    if listing is None:
-        raise CommandError(f"{name}: this is not a container, a PDB or bitcode, and holds no C array of one")
-    write_output(arguments.output, listing.text.encode())
+    write_output(arguments.output, text.encode())
     sys.stdout.flush()
-    for fault in listing.faults:
+    for fault in faults:
         complain(fault)
-    return FAILED if listing.faults else CLEAN
+    return FAILED if faults else CLEAN

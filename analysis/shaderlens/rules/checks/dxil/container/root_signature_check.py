@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 
 from shaderlens.base.settings import Settings
-from shaderlens.model.container import ROOT_SIGNATURE_METADATA
 from shaderlens.model.module import Module
 from shaderlens.rules.rule import Finding, checks
 
 
 @checks.add()
 def root_signature(module: Module, settings: Settings) -> Iterator[Finding]:
-    if settings.root_signature or module.compiled or module.symbols.node(ROOT_SIGNATURE_METADATA):
+    if settings.root_signature or module.may_have_root_signature:
         from shaderlens.rules.root_signatures import root_signature_findings  # Most texts have none.
 
         yield from root_signature_findings(module, settings)
