@@ -14,7 +14,7 @@ def page(browser, workspace, tmp_path, monkeypatch):
     shutil.copy(workspace / "blur.ll", workspace / "blur-copy.ll")
     monkeypatch.chdir(tmp_path)
     assert main(["report", "--no-verifier", "-j1", "examples"]) == 0
-    with browser.new_context(viewport={"width": 1280, "height": 860}) as context:
+    with browser.new_context(viewport={"width": 1440, "height": 860}) as context:
         page, complaints = context.new_page(), []
         page.on("console", complaints.append)
         page.on("pageerror", complaints.append)
