@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from shaderlens_server.llvm import runner
 from tests.support import EXAMPLES, example
 
 AVERAGE = EXAMPLES / "average.ll"
@@ -99,3 +100,13 @@ def test_the_back_end_decides_on_a_forbidden_capability(shaderlens, name, status
     found, output, _ = shaderlens("check", "--no-verifier", "--forbid", name, AVERAGE)
     lines = [line for line in output.splitlines() if "[ForbiddenFlag]" in line]
     assert (found, len(set(lines))) == (status, len(lines))
+
+
+def test_many_files_share_one_child_and_a_failure_is_still_found(shaderlens, write, unlowerable, monkeypatch):
+    for number in range(3):
+        write(f"d/spirv{number}.ll", example("average.ll").replace("5.000000e-01", f"{number}.25"))
+        write(f"d/dxil{number}.ll", example("blur.ll").replace("%x, -1", f"%x, -{number + 7}"))
+    starts, real = [], runner.Child
+    monkeypatch.setattr(runner, "Child", lambda: starts.append(1) or real())
+    assert (shaderlens("check", "-j1", "d")[0], len(starts)) == (0, 1)
+    assert "G_FEXP10" in shaderlens("check", "-j1", "d", unlowerable)[1]

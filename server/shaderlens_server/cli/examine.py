@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections import deque
 from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
@@ -11,6 +12,7 @@ from shaderlens.model.source import Source
 from shaderlens.rules.diagnose import diagnose
 from shaderlens.rules.repeats import once_per_statement
 from shaderlens.syntax.foreign import LEX_SCANNER
+from shaderlens.syntax.statements import Form
 from shaderlens_server.cli.cache import product_identity
 from shaderlens_server.cli.console import CommandError
 from shaderlens_server.cli.files import NotLlvmText, loaded_from, read_bytes
@@ -21,6 +23,9 @@ from shaderlens_server.loader.errors import LoadError
 from shaderlens_server.loader.load import read_file, related_files
 
 _WITHOUT_LLVM = "Pass --no-verifier to check without it."
+
+_recent_forms: deque[Form] = deque(maxlen=20_000)
+"""A project's shaders share most forms. While one lives, it is not parsed and judged again."""
 
 
 class Wanted(NamedTuple):
@@ -85,6 +90,7 @@ def examine(job: Job) -> Result:
         return Result(skipped=error.foreign.name) if job.may_be_other and is_other else _failed(error)
     except CommandError as error:
         return _failed(error)
+    _recent_forms.extend(form for module in source.modules for run in module.runs for form in run.by_form)
     result = _findings(job, source) if job.wanted.findings else Result()
     if job.wanted.survey:
         from shaderlens.ide.reports.survey import survey
@@ -110,7 +116,9 @@ def require_code(name: str, source: Source) -> Source:
 def _findings(job: Job, source: Source) -> Result:
     own = diagnose(source, job.settings)
     failures = [found.message for found in own if found.is_failure]
-    late = llvm_diagnostics(source, job.settings, own, lambda why: failures.append(f"{why} {_WITHOUT_LLVM}"))
+    late = llvm_diagnostics(
+        source, job.settings, own, lambda why: failures.append(f"{why} {_WITHOUT_LLVM}"), is_one_of_many=True
+    )
     found = sorted(
         (replace(d, fixes=()) for d in (*own, *late) if not d.is_failure), key=lambda d: d.range.start
     )

@@ -32,6 +32,7 @@ class Runner:
         """Forgets everything, as a forked process must: the child belongs to its parent."""
         self._turn = Lock()
         self._idle: tuple[Child, Timer] | None = None
+        self._has_lowered = False
         self._outcomes: OrderedDict[bytes, Outcome] = OrderedDict()
 
     def run(self, job: Job) -> Outcome:
@@ -53,12 +54,17 @@ class Runner:
             self._turn.release()
 
     def _in_child(self, job: Job) -> Outcome:
+        is_exact = job.task in (Task.ASSEMBLY, Task.BINARY)
+        # The back end keeps state between modules, which could show in its output.
+        if is_exact and self._has_lowered and (used := self._take_idle()):
+            used.end()
         try:
-            child = self._take_idle() or Child()
+            child = self._take_idle() or self._new_child()
         except OSError as error:
             return Outcome(failure=f"could not start ({error.strerror})", is_repeatable=False)
         outcome = child.run(job, caps_for(job))
-        if child.is_alive and job.task is Task.VERIFY:  # The back end keeps state between modules.
+        self._has_lowered |= job.task is Task.TRIAL
+        if child.is_alive and not is_exact:
             timer = Timer(self.idle_seconds, self.end_idle)
             timer.daemon = True
             self._idle = child, timer
@@ -66,6 +72,10 @@ class Runner:
         else:
             child.end()
         return outcome
+
+    def _new_child(self) -> Child:
+        self._has_lowered = False
+        return Child()
 
     def _take_idle(self) -> Child | None:
         if self._idle is None:

@@ -55,6 +55,17 @@ def requirements_json(module: Module, settings: Settings) -> dict[str, list[str]
     return {"capabilities": list(found.capabilities), "extensions": list(found.extensions)}
 
 
+def lowers_in_trial(module: Module, settings: Settings) -> bool:
+    """Starts no process of its own. False proves nothing: `back_end_failure` must then decide."""
+    if settings.spirv_extensions or "-amd-" in module.triple:  # The child could not take them back.
+        return False
+    try:
+        _lower(module, settings, Task.TRIAL)
+    except NoSpirv:
+        return False
+    return True
+
+
 def back_end_failure(module: Module, settings: Settings) -> list[Finding]:
     """The one finding that says why a whole SPIR-V module has no SPIR-V."""
     anchor = spirv_anchor(module)

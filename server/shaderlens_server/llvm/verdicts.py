@@ -21,13 +21,19 @@ def llvm_diagnostics(
     settings: Settings,
     own: Sequence[Diagnostic],
     no_verdict: Callable[[str], object] = log.warning,
+    is_one_of_many: bool = False,
 ) -> list[Diagnostic]:
     """Blocks until the child answers; `checkpoint` cancels it. Repeats nothing in `own`.
 
-    `no_verdict` is told, in a sentence, when the verifier did not finish.
+    `no_verdict` is told, in a sentence, when the verifier did not finish. `is_one_of_many` saves a process
+    for each SPIR-V module, but leaves no requirements with it for a lens.
     """
     modules = source.modules if settings.run_verifier else ()
-    findings = [finding for module in modules for finding in _findings(module, settings, own, no_verdict)]
+    findings = [
+        finding
+        for module in modules
+        for finding in _findings(module, settings, own, no_verdict, is_one_of_many)
+    ]
     taken = {found.range.start.line for found in own if found.severity is Severity.ERROR}
     verdicts = [found for found in locate(findings, source, settings) if found.range.start.line not in taken]
     return verdicts + _forbidden_capabilities(source, settings, own)
@@ -53,10 +59,14 @@ def _forbidden_capabilities(
 
 
 def _findings(
-    module: Module, settings: Settings, own: Sequence[Diagnostic], no_verdict: Callable[[str], object]
+    module: Module,
+    settings: Settings,
+    own: Sequence[Diagnostic],
+    no_verdict: Callable[[str], object],
+    is_one_of_many: bool,
 ) -> list[Finding]:
     # With psutil, these are too much for the server's start-up.
-    from shaderlens_server.llvm.spirv import back_end_failure
+    from shaderlens_server.llvm.spirv import back_end_failure, lowers_in_trial
     from shaderlens_server.llvm.verifier import NoVerdict, verify
 
     own = [found for found in own if module.first_line <= found.range.start.line < module.end_line]
@@ -69,4 +79,6 @@ def _findings(
         return findings
     is_invalid = findings or any(found.code.startswith(("Undefined", *_SHIFTS_NAMES)) for found in own)
     is_wanted = ("SpirvBackEndFailed", "off") not in settings.severities
-    return back_end_failure(module, settings) if is_wanted and not is_invalid else findings
+    if is_invalid or not is_wanted or (is_one_of_many and lowers_in_trial(module, settings)):
+        return findings
+    return back_end_failure(module, settings)

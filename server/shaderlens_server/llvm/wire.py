@@ -14,6 +14,8 @@ class Task(StrEnum):
     VERIFY = "verify"
     ASSEMBLY = "assembly"
     BINARY = "binary"
+    TRIAL = "trial"
+    """Lowers the module only to see that it can be done, so the child may have lowered others."""
 
 
 class Job(NamedTuple):

@@ -41,7 +41,7 @@ def _lower(job: Job) -> bytes:
     module.verify()
     # `emit_assembly` would fail on a name that is not UTF-8.
     output: bytes = machine._emit_to_memory(module, use_object=job.task is Task.BINARY)
-    return output
+    return b"" if job.task is Task.TRIAL else output
 
 
 def _read_jobs(jobs: SimpleQueue[Job]) -> NoReturn:
