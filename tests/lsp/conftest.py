@@ -35,4 +35,5 @@ def no_waits(monkeypatch):
     monkeypatch.setattr("shaderlens_server.lsp.inputs._POLL_SECONDS", 0.005)
     monkeypatch.setattr("shaderlens_server.lsp.publisher._LLVM_SETTLE_SECONDS", 0)
     monkeypatch.setattr("shaderlens_server.lsp.publisher.llvm_diagnostics", lambda *_: [])
+    monkeypatch.setattr("shaderlens_server.lsp.runs._SETTLE_SECONDS", 0.01)
     monkeypatch.setattr("shaderlens_server.lsp.live_documents._SETTLE_SECONDS", 0.01)

@@ -80,6 +80,7 @@ class Settings:
     varying_hints: bool = _setting("hints.varying", False)
     flag_lenses: bool = _setting("lenses.flags", True)
     pressure_lenses: bool = _setting("lenses.pressure", True)
+    run_lenses: bool = _setting("lenses.run", True)
     spirv_lenses: bool = _setting("lenses.spirv", True)
     forbidden_flags: tuple[str, ...] = _setting("check.forbid", (), _words)
     max_shader_model: tuple[int, int] | None = _setting("check.maxShaderModel", None, _shader_model)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from shaderlens.base.lazy import lazy
 from shaderlens.base.settings import Settings
 from shaderlens.ide import markdown
+from shaderlens.ide.runs.observed import Observed
 from shaderlens.model.function import Function
 from shaderlens.model.module import Module
 from shaderlens.model.source import Source
@@ -23,6 +24,8 @@ class Cursor:
     uri: str = ""
     find_source: Callable[[str, str], str] | None = None
     """Gives the URI of a file that debug info names by directory and name, or nothing if there is none."""
+    observed: Observed | None = None
+    """From a run of this very text."""
 
     @lazy
     def module(self) -> Module:

@@ -14,12 +14,17 @@ COMMANDS = [
         "disassemble",
         "explain",
         "hintSettings",
+        "inputs",
         "jump",
+        "launch",
         "link",
         "overview",
+        "pictures",
         "spirv",
         "status",
+        "stop",
         "targets",
+        "thread",
         "unlink",
     )
 ]

@@ -1,11 +1,14 @@
 """Hovers."""
 
+from dataclasses import replace
+
 from lsprotocol import types
 
 from shaderlens.ide.hovers import hover
 from shaderlens.ide.lenses import spirv_anchor
 from shaderlens.ide.markdown import aligned, to_plain
 from shaderlens_server.lsp.lowering import await_spirv
+from shaderlens_server.lsp.runs import runs_of
 from shaderlens_server.lsp.server import Server
 
 
@@ -18,7 +21,8 @@ def register(server: Server) -> None:
         cursor = snapshot.cursor(params.position)
         if cursor.statement and cursor.statement is spirv_anchor(cursor.module):
             await await_spirv(server, snapshot, cursor.module)
-        found = hover(cursor)
+        observed = runs_of(server).observed(snapshot)
+        found = hover(replace(cursor, observed=observed) if observed else cursor)
         if found is None:
             return None
         text = aligned(found.markdown)

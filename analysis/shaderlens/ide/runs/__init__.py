@@ -1,0 +1,1 @@
+"""What a run of the shader adds to the editor."""
