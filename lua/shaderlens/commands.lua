@@ -1,6 +1,7 @@
 -- `:Shaderlens NAME [ARGUMENT]`, and the click on a lens.
 
 local live = require("shaderlens.live")
+local running = require("shaderlens.running")
 local server = require("shaderlens.server")
 
 local complain, execute = server.complain, server.execute
@@ -94,6 +95,21 @@ function commands.unlink()
   execute("unlink", { vim.uri_from_bufnr(0) })
 end
 
+function commands.run()
+  running.run(cursor())
+end
+
+function commands.debug()
+  running.debug(cursor())
+end
+
+function commands.stop()
+  execute("stop", { vim.uri_from_bufnr(0) })
+end
+
+commands.thread, commands.view = running.choose_thread, running.switch_view
+commands.inputs, commands.picture = running.edit_inputs, running.show_picture
+
 --- For IR in a file of another type, such as a header from `dxc -Fh`.
 function commands.attach()
   vim.bo.filetype = "llvm"
@@ -108,7 +124,7 @@ function commands.hints()
 end
 
 --- The commands that need no shader in the current buffer.
-local unattached = { attach = true, disassemble = true }
+local unattached = { thread = true, view = true, attach = true, disassemble = true }
 
 --- From a report, goes back to the shader beside it.
 local function enter_shader()

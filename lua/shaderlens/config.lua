@@ -29,6 +29,12 @@ local defaults = {
     ["shaderlens.jump"] = function(command)
       require("shaderlens.commands").pick_target(unpack(command.arguments))
     end,
+    ["shaderlens.run"] = function(command)
+      require("shaderlens.running").run(command.arguments[1], command.arguments[3])
+    end,
+    ["shaderlens.debug"] = function(command)
+      require("shaderlens.running").debug(command.arguments[1], command.arguments[3])
+    end,
   },
   handlers = {
     ["workspace/textDocumentContent/refresh"] = function(_, params)

@@ -31,7 +31,7 @@ def has_value(client, uri, value):
 async def running(uri, text=SHINE, **options):
     client = ModelClient(**options)
     client.set_text(uri, text)
-    summary = await client.command("launch", uri, "run", 0)
+    summary = await client.command("run", uri, "run", 0)
     client.show(summary["uri"])
     await idle()
     return client, summary
@@ -55,7 +55,7 @@ async def test_a_run_gives_hints_hovers_findings_and_tables(path):
     hover = await client.ask("textDocument/hover", textDocument={"uri": uri}, position=position)
     assert hover["contents"]["value"].startswith("NaN in thread (5, 0, 0)")
     assert "-inf" in hover["contents"]["value"]
-    assert (await client.command("launch", uri, "debug", 0))["thread"] == [5, 0, 0]
+    assert (await client.command("debug", uri, "debug", 0))["thread"] == [5, 0, 0]
 
     await client.command("stop", uri)
     await idle()
@@ -114,7 +114,7 @@ async def test_blocks_that_no_thread_reaches_are_faded():
 async def test_cancelling_ends_an_endless_run(path):
     uri, client = path.as_uri(), ModelClient()
     client.set_text(uri, SHINE.replace("  ret void", "  br label %again\nagain:\n  br label %again ;"))
-    answer = client.command("launch", uri, "run", 0)
+    answer = client.command("run", uri, "run", 0)
     await client.held["inlayHint", uri]
     await until(lambda: client.told("workspace/inlayHint/refresh"))
     client.notify(

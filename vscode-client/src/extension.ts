@@ -4,6 +4,7 @@ import { replaceCompiledTabs } from "./compiled";
 import { lastShader } from "./follow";
 import { isShaderIr, LANGUAGES, looksLikeIr } from "./language";
 import { registerLiveDocuments } from "./live";
+import { registerDebugger } from "./running/debugger";
 import { Connection } from "./server/connection";
 import { showStatus } from "./status";
 
@@ -26,6 +27,7 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     registerLiveDocuments(server),
     registerCommands(context, server),
+    registerDebugger(context, server),
     showStatus(server),
     replaceCompiledTabs(server),
     vscode.window.onDidChangeActiveTextEditor(lastShader),

@@ -55,6 +55,12 @@ export interface Live {
   uri: string;
 }
 
+export interface RunSummary extends Live {
+  /** The one whose values are shown, if it ran. */
+  thread: string | null;
+  canSaveInputs: boolean;
+}
+
 /** The server's commands, without the prefix `shaderlens.`. */
 export interface Commands {
   targets(uri: string, kind: string, line: number): Place[];
@@ -65,6 +71,11 @@ export interface Commands {
   link(uri: string, otherUri: string): Live;
   unlink(uri: string, otherUri: string): null;
   hintSettings(uri: string | null): Record<string, boolean>;
+  run(uri: string, lens: string, line: number): RunSummary;
+  thread(uri: string, thread: number[]): RunSummary;
+  stop(uri: string): null;
+  inputs(uri: string): { uri: string; text: string | null };
+  debug(uri: string, lens: string, line: number): { type: string; name: string; request: string };
   status(uri: string, line: number): Status | null;
   overview(uri: string, line: number): Overview | null;
 }

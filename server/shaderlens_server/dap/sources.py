@@ -26,6 +26,7 @@ class Sources:
 
     def __init__(self, target: Target, uses_uris: bool) -> None:
         self._path, self._uses_uris = Path(target.shader.name), uses_uris
+        self._address = target.document
         self._document, symbols = target.program.module.document, target.program.module.symbols
         self._finder = SourceFinder(symbols, self._path, target.settings, [target.folder])
         self._files = source_files(symbols)
@@ -35,6 +36,8 @@ class Sources:
     def describe(self, file: SourceFile | None) -> Json:
         if file is None:
             name = self._path.name
+            if self._address:
+                return {"name": f"{name}.ll", "path": self._address}
             return (
                 self._on_disk(self._path)
                 if self._is_ir_on_disk
@@ -59,6 +62,8 @@ class Sources:
                 raise Refusal("This text is of an earlier session.")
             return None if reference == _IR else self._files[reference - _IR - 1]
         path = source.get("path", "")
+        if path and path == self._address:
+            return None
         path = url2pathname(urlsplit(path).path) if self._uses_uris else path
         for file in self._files:
             if file.base_name.lower() == os.path.basename(path).lower():

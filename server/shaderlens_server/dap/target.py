@@ -53,7 +53,10 @@ class Target:
         self.settings, problems = read_project_file(find_project_file(paths[0].parent))
         if problems:
             raise Refusal(" ".join(problems))
-        shaders = [ShaderFile(str(path), load_file(str(path), self.settings)) for path in paths]
+        shaders = [
+            ShaderFile(str(path), load_file(str(path), self.settings), None, self.settings.root_signature)
+            for path in paths
+        ]
         entry, pipeline = launch.get("entry", ""), launch.get("pipeline", "")
         if not pipeline and len(shaders) > 1:
             raise Refusal("Several shaders need a 'pipeline'.")
@@ -62,6 +65,8 @@ class Target:
             if pipeline
             else prepare_beside(shaders[0], entry, self.settings)
         )
+        self.document = launch.get("document", "")
+        """The address under which the editor already shows a container's text."""
         self._position = self._chosen(shaders, launch.get("stage", ""))
         self.shader, self.program = self.job.shaders[self._position], self.job.programs[self._position]
         self.thread = point_of(given) if (given := launch.get("thread", list[object]())) else FIRST

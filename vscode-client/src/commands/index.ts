@@ -4,6 +4,8 @@ import * as vscode from "vscode";
 import { showDisassembly } from "../compiled";
 import { lastShader } from "../follow";
 import { OverviewPanel } from "../overview/panel";
+import { runCommands } from "../running/commands";
+import { Runs } from "../running/runs";
 import type { Connection } from "../server/connection";
 import { chooseHints, toggleHints } from "./hints";
 import { Linkages } from "./linkage";
@@ -18,6 +20,7 @@ function shader(): vscode.TextEditor {
 export function registerCommands(context: vscode.ExtensionContext, server: Connection): vscode.Disposable {
   const linkages = new Linkages(server, context.workspaceState);
   const overview = new OverviewPanel(context.extensionUri, server);
+  const runs = new Runs(server);
   const commands: Record<string, (...args: never[]) => unknown> = {
     showOverview: () => overview.show(shader()),
     showFlagCauses: () => showFlagCauses(server, shader()),
@@ -30,6 +33,7 @@ export function registerCommands(context: vscode.ExtensionContext, server: Conne
     endLinkage: () => linkages.end(),
     toggleHints: () => toggleHints(shader()),
     chooseHints: () => chooseHints(server),
+    ...runCommands(server, runs, shader),
     restart: () => server.restart(),
     showLog: () => server.log.show(),
     installServer: () => server.install(),
@@ -44,5 +48,5 @@ export function registerCommands(context: vscode.ExtensionContext, server: Conne
       }
     }),
   );
-  return vscode.Disposable.from(linkages, overview.register(), ...registered);
+  return vscode.Disposable.from(linkages, runs, overview.register(), ...registered);
 }

@@ -19,6 +19,13 @@ import { chosenSettings } from "./settings";
 
 const settings = () => chosenSettings(vscode.workspace.getConfiguration("shaderlens"), vscode.workspace.isTrusted);
 
+/** The extension does more with a click than the server can: a quick pick holds more than a row of buttons. */
+const LENS_CLICKS: Record<string, (...args: unknown[]) => unknown> = {
+  "shaderlens.jump": (...args) => vscode.commands.executeCommand("shaderlens.pickTarget", ...args),
+  "shaderlens.run": (_uri, _kind, line) => vscode.commands.executeCommand("shaderlens.runShader", line),
+  "shaderlens.debug": (_uri, _kind, line) => vscode.commands.executeCommand("shaderlens.debugShader", line),
+};
+
 export class Connection {
   readonly log = vscode.window.createOutputChannel("shaderlens", { log: true });
   private readonly changed = new vscode.EventEmitter<void>();
@@ -130,11 +137,8 @@ export class Connection {
       revealOutputChannelOn: RevealOutputChannelOn.Never,
       middleware: {
         workspace: { configuration: ({ items }) => items.map(settings) },
-        // The server's own way to offer a lens's targets is a row of buttons; a quick pick holds more.
         executeCommand: (command, args, next): unknown =>
-          command === "shaderlens.jump"
-            ? vscode.commands.executeCommand("shaderlens.pickTarget", ...(args as unknown[]))
-            : next(command, args),
+          command in LENS_CLICKS ? LENS_CLICKS[command]?.(...(args as unknown[])) : next(command, args),
       },
     };
   }

@@ -6,7 +6,7 @@ from pathlib import Path
 from pygls.exceptions import JsonRpcInvalidParams
 
 from shaderlens.ide import markdown
-from shaderlens.ide.lenses.run import LAUNCH
+from shaderlens.ide.lenses.run import DEBUG, RUN
 from shaderlens.model.enums import Dialect
 from shaderlens_server.lsp.documents import Json, Snapshot
 from shaderlens_server.lsp.inputs import Inputs
@@ -14,7 +14,7 @@ from shaderlens_server.lsp.live_documents import live_documents_of
 from shaderlens_server.lsp.refusals import line_number, refusal
 from shaderlens_server.lsp.runs import Run, runs_of
 from shaderlens_server.lsp.server import Server
-from shaderlens_server.lsp.uris import live_uri, name_of, origin_of
+from shaderlens_server.lsp.uris import live_uri, name_of, origin_of, path_of
 
 
 def _run_at(snapshot: Snapshot, line: int) -> Run:
@@ -34,7 +34,8 @@ def _configuration(run: Run) -> Json:
     path = origin_of(run.uri)
     if path is None:
         raise refusal("Save the shader to a file first: the debugger reads it from there.")
-    launch = {"type": "shaderlens", "request": "launch", "name": path.name, "shaders": [str(path)]}
+    launch: Json = {"type": "shaderlens", "request": "launch", "name": path.name, "shaders": [str(path)]}
+    launch |= {} if path_of(run.uri) else {"document": run.uri}
     return launch | {"entry": run.entry, **({"thread": list(run.thread)} if run.thread else {})}
 
 
@@ -81,12 +82,20 @@ def register(server: Server) -> None:
             await inputs.shader(uri)
         return await server.in_background(lambda: _document(run, bool(with_pictures)))
 
-    @server.on_command(LAUNCH)
-    async def launch(uri: object, kind: object, line: object) -> Json:
+    def wanted(uri: object, line: object) -> Run:
+        """It keeps the thread that the user has chosen."""
         run = _run_at(server.require(uri), line_number(line))
         if (earlier := runs.of(run.uri)) and (earlier.module, earlier.entry) == (run.module, run.entry):
             run.thread = earlier.thread
-        return _configuration(run) if kind == "debug" else await start(run)
+        return run
+
+    @server.on_command(RUN)
+    async def run(uri: object, lens_kind: object, line: object) -> Json:
+        return await start(wanted(uri, line))
+
+    @server.on_command(DEBUG)
+    async def debug(uri: object, lens_kind: object, line: object) -> Json:
+        return _configuration(wanted(uri, line))
 
     @server.on_command("shaderlens.thread")
     async def thread(uri: object, point: object) -> Json:
