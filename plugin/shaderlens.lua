@@ -32,6 +32,17 @@ if vim.lsp.codelens.enable then
     end,
   })
 end
+
+vim.api.nvim_create_autocmd("FileType", {
+  group = group,
+  pattern = "llvm",
+  callback = function(event)
+    if vim.bo[event.buf].indentexpr == "" then
+      vim.bo[event.buf].indentexpr = [[luaeval('require("shaderlens.indent")()')]]
+    end
+  end,
+})
+
 require("shaderlens.config").set_up()
 
 vim.api.nvim_create_autocmd("BufReadCmd", {

@@ -41,3 +41,10 @@ def retry(attempt):
             if time.monotonic() > deadline:
                 raise
             time.sleep(0.1)
+
+
+def long_function(values):
+    """`%N` is defined on line N + 2, below a label comment."""
+    lines = [f"  %{number} = add i32 %{number - 1}, 1" for number in range(3, values)]
+    opening = ["define i32 @f() {", "  br label %1", "; <label>:1", "  %2 = add i32 1, 1"]
+    return "\n".join([*opening, *lines, f"  ret i32 %{values - 1}", "}", ""])

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.editors.neovim import AS_PLUGIN, neovim
-from tests.editors.programs import ROOT, SCRIPTS
+from tests.editors.programs import ROOT, SCRIPTS, long_function
 from tests.support import example
 
 SETTINGS, SNIPPET = re.findall(r"```lua\n(.*?)```", (ROOT / "docs" / "editors.md").read_text("utf-8"), re.S)
@@ -137,3 +137,16 @@ def test_a_program_in_the_current_folder_is_never_run(workspace, tmp_path_factor
     with neovim(tmp_path_factory.mktemp("nvim"), workspace, as_on_windows + AS_PLUGIN) as nvim:
         nvim.open("blur.ll")
     assert not (workspace / "ran").exists()
+
+
+def test_typing_indents_and_a_long_renumbering_keeps_the_cursor(nvim, workspace):
+    (workspace / "long.ll").write_text(long_function(6000))
+    nvim.open("long.ll")
+    nvim.find("<label>")
+    nvim.type("o%2 = add i32 7, 7<Esc>")
+    nvim.expect_cursor_on("  %2 = add i32 7, 7")
+    nvim.expect("Redefined", "vim.inspect(vim.diagnostic.get(0))")
+    nvim.find("%3000 = ")
+    nvim.type("gra")
+    nvim.choose("Renumber the")
+    nvim.expect_cursor_on("%3001 = ")

@@ -5,7 +5,6 @@ import re
 from playwright.sync_api import expect
 
 from tests.editors.programs import line_of
-from tests.editors.workbench import write_settings
 from tests.support import example
 
 FLAGS_MESSAGE = "error: Flags must match usage."
@@ -17,9 +16,13 @@ def test_diagnostics_the_overview_and_ticks_follow_settings(start_vscode, worksp
     code.status.click()
     expect(code.webview.locator(".curve")).to_be_visible()
     marks = code.problems.locator("a")
-    for settings, label in (({"shaderlens.check.forbid": ["WaveOps"]}, "Errors"), ({}, "No Problems")):
-        write_settings(code.home, settings)
+    code.run("Preferences: Open Workspace Settings (JSON)")
+    for settings, label in (('{"shaderlens.check.forbid": ["WaveOps"]}', "Errors"), ("{}", "No Problems")):
+        expect(code.editor.locator('.monaco-editor.focused[data-uri$="settings.json"]')).to_be_visible()
+        code.replace_all(settings)
+        code.press("Control+s")
         expect(marks).to_have_attribute("aria-label", re.compile(label))
+    code.open("blur.ll")
 
     project = '[hints]\nregisters = false\n[check]\nforbid = ["WaveOps"]\npressureBudget = 2\n'
     (workspace / "shaderlens.toml").write_text(project)
@@ -64,8 +67,7 @@ def test_a_listing_follows_edits_and_explanations_share_its_column(start_vscode)
     code.open("average.ll")
     code.run("shaderlens: Show SPIR-V")
     expect(code.beside).to_contain_text(re.compile(r"OpCapability\sFloat64"))
-    code.press("Control+a")
-    code.page.keyboard.insert_text(example("average.ll").replace("double", "float"))
+    code.replace_all(example("average.ll").replace("double", "float"))
     expect(code.beside).not_to_contain_text("Float64")
     expect(code.beside).to_contain_text("OpCapability")
 

@@ -149,6 +149,10 @@ class Workbench:
         self._quick_open(name, name)
         expect(self.editor.locator(f'.monaco-editor[data-uri$="/{name}"] .view-line').first).to_be_visible()
 
+    def replace_all(self, text):
+        self.copy(text)
+        self.press("Control+a", "Control+v")
+
     def reload(self):
         with self.page.expect_navigation():
             self.run("Developer: Reload Window")

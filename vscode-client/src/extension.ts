@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { registerCommands } from "./commands";
 import { replaceCompiledTabs } from "./compiled";
+import { keepCursor } from "./cursor";
 import { lastShader } from "./follow";
 import { isShaderIr, LANGUAGES, looksLikeIr } from "./language";
 import { registerLiveDocuments } from "./live";
@@ -32,6 +33,7 @@ export function activate(context: vscode.ExtensionContext): void {
     replaceCompiledTabs(server),
     vscode.window.onDidChangeActiveTextEditor(lastShader),
     vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => recognisePaste(document, contentChanges)),
+    vscode.workspace.onDidChangeTextDocument(keepCursor),
     vscode.workspace.onDidOpenTextDocument(startFor),
   );
   for (const document of vscode.workspace.textDocuments) {

@@ -11,8 +11,9 @@ from itertools import accumulate
 
 from shaderlens.base.cancel import checkpoint
 from shaderlens.model.function import Function
-from shaderlens.model.memo import once
+from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
+from shaderlens.model.views import Phi
 from shaderlens.syntax.layout import first_token
 from shaderlens.syntax.names import has_prefix
 from shaderlens.syntax.statements import (
@@ -66,14 +67,14 @@ def _has_newer_float(value: Value) -> bool:
     return any(map(_has_newer_float, value.elements))
 
 
-@once
+@memoized
 def _needs_stand_in(form: Form) -> bool:
     """Between passes, DXC's marker for `precise` may stand above the value that it marks."""
     is_marker = has_prefix(form.callee_name, "dx.attribute.precise")
     return is_marker or any(operand.type is METADATA for operand in form.operands)
 
 
-@once
+@memoized
 def _is_portable(form: Form) -> bool:
     return not (form.attachments or _needs_stand_in(form) or any(map(_has_newer_float, form.operands)))
 
@@ -207,7 +208,7 @@ class Draft:
         return bool(self._bodies)
 
     def _is_replaceable(self, form: Form) -> bool:
-        return not (form.is_terminator or form.opcode == "phi" or self._module.types.result(form) is OPAQUE)
+        return not (form.is_terminator or Phi.of(form) or self._module.types.result(form) is OPAQUE)
 
     @property
     def functions(self) -> list[Function]:

@@ -7,8 +7,9 @@ from shaderlens.base.wording import listed, shortened
 from shaderlens.model.enums import Dialect
 from shaderlens.model.flow.blocks import Block
 from shaderlens.model.function import Function
-from shaderlens.model.memo import once
+from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
+from shaderlens.model.views import Phi
 from shaderlens.rules.checks.text.llvm import (
     MALFORMED_BLOCK,
     MALFORMED_PHI,
@@ -113,11 +114,9 @@ def _ambiguous_phi(function: Function, phi: Instruction, _: Instruction) -> Find
     return MALFORMED_PHI.at(layout(phi).keyword, "This phi gives different values for the same block.")
 
 
-@once
+@memoized
 def _blocks_of_phis(function: Function) -> dict[Instruction, Block]:
-    return {
-        found: block for block in function.blocks for found in block.instructions if found.opcode == "phi"
-    }
+    return {found: block for block in function.blocks for found in block.instructions if Phi.of(found)}
 
 
 def _some(names: list[str]) -> str:
@@ -128,7 +127,7 @@ def _some(names: list[str]) -> str:
 def _mismatched_phi(function: Function, phi: Instruction, _: Instruction) -> Finding:
     block, parts = _blocks_of_phis(function)[phi], layout(phi)
     predecessors = {function.blocks[index].name: function.blocks[index] for index in block.predecessors}
-    entries = dict.fromkeys(label.text for label in phi.operands[1::2])
+    entries = dict.fromkeys(edge.label.text for edge in Phi(phi.form, phi.names).incoming)
     missing = [name for name in predecessors if name not in entries]
     surplus = [name for name in entries if name not in predecessors]
     faults = [f"It has none for {_some(missing)}."] if missing else []

@@ -130,3 +130,39 @@ def test_only_what_the_stage_model_and_line_allow():
 def test_struct_overloads_come_from_the_declarations():
     text = "%P = type { i32 }\ndefine void @f() {\n  call void @dx.op.ignoreHit(i32 155)\n  <|>\n}\ndeclare void @dx.op.callShader.P(i32, i32, %P*)"
     assert "call void @dx.op.callShader.P(i32 159, i32 undef, %P* undef)" in accepted(text, "CallShader.P")
+
+
+@pytest.mark.parametrize(
+    ("typed", "label", "call"),
+    [
+        ("WaveActiveSum", "WaveActiveSum (WaveActiveOp.f32)", "(i32 119, float undef, i8 0, i8 0)"),
+        ("%m = waveactivemax", "WaveActiveMax (WaveActiveOp.i32)", "(i32 119, i32 undef, i8 3, i8 0)"),
+        ("frac", "frac (Frc.f32)", "(i32 22, float undef)"),
+        ("GroupMem", "GroupMemoryBarrierWithGroupSync (Barrier)", "(i32 80, i32 9)"),
+        ("Decrement", "DecrementCounter (BufferUpdateCounter)", "undef, i8 -1)"),
+    ],
+)
+def test_a_name_from_hlsl_gives_its_operation_with_the_constants_that_it_stands_for(typed, label, call):
+    assert call in accepted(BLUR.replace("HERE", f"{typed}<|>"), label)
+
+
+def test_ddx_is_offered_where_the_stage_has_it():
+    pixel = example("lighting.ll").replace("  ret void", "  HERE\n  ret void")
+    assert "ddx_coarse (DerivCoarseX.f32)" in labels("ddx", pixel)
+
+
+def test_the_rest_of_the_word_is_replaced_too():
+    assert "fneg float %near, !tag" in accepted(
+        DIAMOND.replace("HERE", "%n = fneg float %<|>x, !tag !4"), "%near"
+    )
+
+
+def test_no_item_matches_past_a_space():
+    text = '%"vector<float, 4>" = type { <4 x float> }\n' + BLUR
+    items = complete(cursor_at(text.replace("HERE", "%b = call float<|>"))).items
+    assert '%"vector<float, 4>"' in [item.label for item in items]
+    assert [item.label for item in items if " " in item.filter_text or not item.filter_text] == []
+
+
+def test_nothing_is_offered_for_a_new_name():
+    assert labels("%w", BLUR.replace("HERE", "HERE = add i32 1, 2")) == []

@@ -7,9 +7,10 @@ import pytest
 from shaderlens.base.settings import Settings
 from shaderlens.ide.actions import actions
 from shaderlens.rules.diagnose import diagnose
+from shaderlens.syntax.document import Range
 from shaderlens.syntax.edits import apply_edits
 from tests.ide.navigation.samples import NUMBERED
-from tests.support import codes_of, example, parse
+from tests.support import codes_of, cursor_at, example, parse
 
 TRIPLE = 'target triple = "spirv-unknown-vulkan-compute"\n'
 
@@ -129,3 +130,50 @@ def test_no_declaration_that_the_validator_would_reject(call):
     text = inserted(example("blur.ll"), "ret void", call)
     assert "UndefinedGlobal" in codes_of(text)
     assert results(text, "Declare @") == []
+
+
+def offered_at(marked):
+    cursor = cursor_at(marked)
+    where = Range(cursor.position, cursor.position)
+    return list(actions(cursor.source, where, diagnose(cursor.source, Settings())))
+
+
+def test_the_fix_at_the_cursor_comes_first():
+    bugs = example("bugs.ll")
+    assert offered_at(bugs.replace("float undef, i8 15", "float un<|>def, i8 15"))[0].fixes.code.startswith(
+        "Instr"
+    )
+    assert offered_at(bugs.replace("float %height,", "float %hei<|>ght,"))[0].fixes.code == "LaneUndefined"
+
+
+@pytest.mark.parametrize("written", ["%4 = ", ""])
+def test_renumbering_is_offered_on_the_inserted_line(written):
+    first = offered_at(inserted(NUMBERED, "%4 = icmp", f"{written}fadd float %3, %3<|>"))[0]
+    assert first.title == "Renumber the unnamed values and blocks"
+
+
+def test_taking_the_number_of_a_block_is_one_error_on_that_line():
+    source = parse(inserted(NUMBERED, "br label %7", "%7 = fadd float %6, %6"))
+    (error,) = [found for found in diagnose(source, Settings()) if found.severity == "error"]
+    assert source.document.line(error.range.start.line) == "  %7 = fadd float %6, %6"
+    assert error.message == "%7 is already the number of a block."
+
+
+def test_a_long_renumbering_replaces_no_text_around_the_cursor(monkeypatch):
+    marked = inserted(NUMBERED, "%4 = icmp", "%4 = fadd float %3, %3").replace(
+        "ret float %8", "ret <|>float %8"
+    )
+    cursor = cursor_at(marked)
+    small = offered_at(marked)[0].edits()
+    monkeypatch.setattr("shaderlens.ide.navigation.compaction._MOST_EDITS", 2)
+    joined, document = offered_at(marked)[0].edits(), cursor.source.document
+    assert len(joined) < len(small) and apply_edits(document, joined) == apply_edits(document, small)
+    assert not any(start <= cursor.position <= end for (start, end), _ in joined)
+
+
+def test_a_declaration_whose_last_call_is_gone_can_be_removed():
+    declaration = "declare float @dx.op.dot2.f32(i32, float, float, float, float) #0"
+    (after,) = results(
+        example("blur.ll").replace("\ndeclare ", f"\n{declaration}\ndeclare ", 1), "Remove the decl"
+    )
+    assert "dot2" not in after and codes_of(after, "error") == []

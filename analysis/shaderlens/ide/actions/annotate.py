@@ -1,14 +1,13 @@
 """The source action that writes PIX's annotations into the text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
-from shaderlens.ide.actions import Action, providers
+from shaderlens.ide.actions import Action, Selection, providers
 from shaderlens.model.module import Module
 from shaderlens.model.source import Source
 from shaderlens.passes.pix.annotate import CannotAnnotate, annotated
 from shaderlens.passes.pix.numbering import pix_numbering
-from shaderlens.rules.diagnose import Diagnostic
 from shaderlens.syntax.document import Position, Range
 from shaderlens.syntax.edits import TextEdit
 
@@ -23,7 +22,7 @@ def _edits(module: Module) -> list[TextEdit]:
 
 
 @providers.add(90)
-def annotate(module: Module, diagnostics: Sequence[Diagnostic]) -> Iterator[Action]:
+def annotate(module: Module, selection: Selection) -> Iterator[Action]:
     if module.functions and not module.is_broken and (numbering := pix_numbering(module)).gap is None:
         title = (
             "Replace the PIX annotations in the text"

@@ -1,17 +1,17 @@
 """Adds the declaration of a function or variable, or one of DXC's types, from the way that it is used."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
 from shaderlens.base.wording import printable, shortened
-from shaderlens.ide.actions import QUICK_FIX, Action, providers
+from shaderlens.ide.actions import QUICK_FIX, Action, Selection, providers
 from shaderlens.ide.navigation.declarations import add_declaration, add_standard_types, dxil_declaration
 from shaderlens.model.enums import Dialect, Stage
 from shaderlens.model.module import Module
 from shaderlens.model.operations import operation_of
 from shaderlens.model.prototypes import Prototype, function_stem, numeric_overloads, prototype, vector_lengths
+from shaderlens.model.views import Access
 from shaderlens.rules.checks.text.names import UNDEFINED_GLOBAL, UNDEFINED_TYPE
-from shaderlens.rules.diagnose import Diagnostic
 from shaderlens.syntax import types
 from shaderlens.syntax.edits import Edit, located
 from shaderlens.syntax.layout import layout
@@ -23,9 +23,10 @@ _CONVENTIONS = ("spir_func", "spir_kernel", "fastcc", "coldcc")
 
 
 @providers.add()
-def missing_declarations(module: Module, diagnostics: Sequence[Diagnostic]) -> Iterator[Action]:
+def missing_declarations(module: Module, selection: Selection) -> Iterator[Action]:
     offered: set[str] = set()
-    for diagnostic in (d for d in diagnostics if d.code in (UNDEFINED_GLOBAL.name, UNDEFINED_TYPE.name)):
+    undefined = (UNDEFINED_GLOBAL.name, UNDEFINED_TYPE.name)
+    for diagnostic in (found for found in selection.diagnostics if found.code in undefined):
         (line, start), (_, end) = diagnostic.range
         name = canonical(module.document.line(line)[start:end])
         found = module.document.statement_at(diagnostic.range.start)
@@ -93,10 +94,8 @@ def _function(call: Instruction) -> str | None:
 
 
 def _variable(name: str, use: Instruction) -> str | None:
-    form = use.form
-    accessed = {"load": (0, form.type), "getelementptr": (0, form.element_type)}
-    index, of = (1, form.operands[0].type) if form.opcode == "store" else accessed.get(form.opcode, (0, None))
-    if of is None or form.operands[index].text != name:
+    access = Access.of(use)
+    if access is None or access.pointer.text != name:
         return None
-    space = form.operands[index].type.address_space
-    return f"{name} = external {f'addrspace({space}) ' if space else ''}global {of}"
+    space = access.pointer.type.address_space
+    return f"{name} = external {f'addrspace({space}) ' if space else ''}global {access.accessed}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from shaderlens.model.memo import once
+from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
 from shaderlens.model.operations import Operation
 from shaderlens.model.prototypes import Prototype, standard_body
@@ -38,7 +38,7 @@ def _add_at_top(module: Module, text: str) -> Iterator[Edit]:
         yield insert_before(module.runs[0].statements[0], f"{text}\n\n")
 
 
-@once
+@memoized
 def _last_declaration(module: Module) -> Statement | None:
     """Failing that, the last function's closing brace."""
     declared = (s for s in reversed(module.symbols.declarations) if isinstance(s, FunctionHeader))
@@ -46,7 +46,7 @@ def _last_declaration(module: Module) -> Statement | None:
     return next((header for header in declared if not header.is_definition), next(braces, None))
 
 
-@once
+@memoized
 def _end_of_preamble(module: Module) -> Statement | None:
     last = None
     for statement in (statement for run in module.runs for statement in run.statements):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from shaderlens.base.cancel import checkpoint
 from shaderlens.ide.navigation.outline import block_extents, last_statement
-from shaderlens.model.memo import once
+from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
 from shaderlens.model.runs import Run, RunKind
 from shaderlens.model.source import Source
@@ -50,7 +50,7 @@ def _blocks(module: Module) -> Iterator[Fold]:
             yield from (_fold(module.document, first, last) for _, first, last in blocks)
 
 
-@once
+@memoized
 def _stretches(run: Run) -> list[tuple[type | None, Statement, Statement]]:
     """Neighbouring top-level statements of one kind."""
     if run.kind is not RunKind.TOP_LEVEL:
@@ -81,7 +81,7 @@ def _comments(module: Module) -> Iterator[Fold]:
         yield Fold(neighbours[0], neighbours[-1], is_comment=True)
 
 
-@once
+@memoized
 def _spanning_lines(run: Run) -> list[Statement]:
     return [statement for statement in run.statements if "\n" in statement.text]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from shaderlens.base.cancel import checkpoint
 from shaderlens.base.lazy import lazy
-from shaderlens.ide.navigation.spellings import label_slots
+from shaderlens.model.flow.blocks import label_slots
 from shaderlens.model.flow.graph import FlowGraph
 from shaderlens.model.function import Function
 from shaderlens.syntax.names import number_of

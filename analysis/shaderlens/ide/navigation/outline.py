@@ -8,7 +8,7 @@ from shaderlens.base.wording import printable
 from shaderlens.ide.navigation.kinds import Kind, detail_of, kind_of, title_of
 from shaderlens.ide.navigation.references import name_span
 from shaderlens.model.function import Function
-from shaderlens.model.memo import once
+from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
 from shaderlens.model.source import Source
 from shaderlens.model.symbols import Symbols
@@ -37,7 +37,7 @@ def last_statement(function: Function) -> Statement:
     return function.end or (function.runs[-1].statements[-1] if function.runs else function.start)
 
 
-@once
+@memoized
 def block_extents(function: Function) -> list[tuple[str, Statement, Statement]]:
     """Each block's name, first statement and last statement."""
     return [(b.name, b.start, b.instructions[-1] if b.instructions else b.start) for b in function.blocks]
@@ -64,7 +64,7 @@ def declared_item(module: Module, statement: Statement, selection: Span | None =
     )
 
 
-@once
+@memoized
 def _named_declarations(symbols: Symbols) -> list[Span]:
     return [name_span(statement) for statement in symbols.declarations if statement.name]
 

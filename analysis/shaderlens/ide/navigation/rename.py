@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from shaderlens.base.wording import printable, shortened
+from shaderlens.ide.navigation.compaction import compacted
 from shaderlens.ide.navigation.references import Referent, spellings
 from shaderlens.ide.navigation.renumbering import (
     can_renumber,
-    compacted,
     definition_edit,
     give_name,
     has_addressed_blocks,
@@ -15,7 +15,7 @@ from shaderlens.ide.navigation.renumbering import (
 )
 from shaderlens.ide.navigation.spellings import LOCAL_ROLES, is_intrinsic, listed_predecessors
 from shaderlens.model.function import Function
-from shaderlens.syntax.edits import Edit, TextEdit
+from shaderlens.syntax.edits import Edit, TextEdit, located
 from shaderlens.syntax.layout import layout
 from shaderlens.syntax.names import canonical, number_of, plain_name, spell
 from shaderlens.syntax.statements import Label, Span, Statement
@@ -61,7 +61,8 @@ def rename(target: Referent, typed: str) -> list[TextEdit]:
     _check_number(target, written)
     _check_free(target, canonical(written))
     edits = _local_edits(target, target.function, written) if target.function else _edits(target, written)
-    return compacted(target.module.document, list(edits))
+    document = target.module.document
+    return compacted(document, located(document, edits), document.range_of(target.span).start.line)
 
 
 def _spelling(target: Referent, typed: str) -> str:

@@ -9,21 +9,20 @@ from shaderlens.ide.navigation.origins import Origins, Unnamed
 from shaderlens.ide.navigation.spellings import (
     LOCAL_ROLES,
     label_comment_span,
-    label_slots,
     listed_predecessors,
     spelled_names,
 )
+from shaderlens.model.flow.blocks import label_slots
 from shaderlens.model.function import Function
 from shaderlens.model.module import Module
-from shaderlens.syntax.document import Document, Position, Range
-from shaderlens.syntax.edits import Edit, TextEdit, apply_edits, located
+from shaderlens.model.views import Phi
+from shaderlens.syntax.edits import Edit
 from shaderlens.syntax.layout import first_token, layout
 from shaderlens.syntax.names import number_of
 from shaderlens.syntax.statements import FunctionHeader, Instruction, Label, LabelComment, Span, Statement
 from shaderlens.syntax.tokens import Role
 from shaderlens.syntax.types import LABEL, OPAQUE, Type
 
-_MOST_EDITS = 5000
 _GAP_BEFORE_COMMENT = re.compile(r" {2,}(?=;)")
 
 
@@ -57,17 +56,6 @@ def give_name(function: Function, number: int, statement: Statement, role: Role,
         if (one.statement, one.counted, one.type is LABEL) == (statement, number, role is Role.LABEL)
     )
     return list(_Renumbering(function, origins, {named: name}).edits())
-
-
-def compacted(document: Document, edits: list[Edit]) -> list[TextEdit]:
-    """Editors take minutes over 100,000 small edits, so that many become one."""
-    small = located(document, edits)
-    if len(small) <= _MOST_EDITS:
-        return small
-    first, last = min(e.range.start.line for e in small), max(e.range.end.line for e in small)
-    lines = apply_edits(document, small).split("\n")
-    changed = lines[first : len(lines) - (document.line_count - 1 - last)]
-    return [TextEdit(Range(Position(first, 0), Position(last, len(document.line(last)))), "\n".join(changed))]
 
 
 def definition_edit(function: Function, statement: Statement, role: Role, old: str, new: str) -> Edit:
@@ -150,7 +138,7 @@ class _Renumbering:
             return
         operands = statement.form.operands if isinstance(statement, Instruction) else ()
         types = {statement.names[o.slot]: o.type for o in operands if o.slot >= 0 and o.type is not LABEL}
-        is_phi = isinstance(statement, Instruction) and statement.opcode == "phi"
+        is_phi = Phi.of(statement) is not None
         uses = [s for s in spelled_names(statement) if s.role in LOCAL_ROLES and not s.defines]
         for index, (role, old, span, _) in enumerate(uses):
             if role is Role.LABEL:

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from shaderlens.model.memo import once
+from shaderlens.model.flow.blocks import label_slots
 from shaderlens.syntax.layout import Symbol, layout
 from shaderlens.syntax.names import canonical, has_prefix
 from shaderlens.syntax.statements import (
     Broken,
-    Form,
     Formed,
     GlobalVariable,
     Label,
@@ -18,7 +17,6 @@ from shaderlens.syntax.statements import (
     Statement,
 )
 from shaderlens.syntax.tokens import NAME, Role
-from shaderlens.syntax.types import LABEL
 
 _NAME = re.compile(rf'([%@]{NAME}|[!#][0-9]++(?![-\w$.\\]))|"[^"\n]*+"|;[^\n]*+')
 _LABEL_COMMENT = re.compile(r"; <label>:[0-9]+:?")
@@ -62,12 +60,6 @@ def _scan(statement: Statement, start: int = 0) -> Iterator[tuple[str, Span]]:
     for found in _NAME.finditer(statement.text, start):
         if name := found[1]:
             yield canonical(name), Span(statement, *found.span())
-
-
-@once
-def label_slots(form: Form) -> frozenset[int]:
-    """Which of an instruction's `names` are labels."""
-    return frozenset(operand.slot for operand in form.operands if operand.type is LABEL)
 
 
 def _in_instruction(statement: Formed) -> Iterator[Symbol]:

@@ -10,7 +10,7 @@ from shaderlens.ide.overview.bound_resources import bound_resources
 from shaderlens.ide.phrases.flags import flag_names
 from shaderlens.model.entries import EntryPoint
 from shaderlens.model.enums import Stage
-from shaderlens.model.memo import memoized, once
+from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
 from shaderlens.model.resources import UNBOUNDED
 from shaderlens.passes.flags.catalog import flags_in, mask_text
@@ -52,7 +52,7 @@ def _cut(title: str, rows: Iterable[Row]) -> list[Table]:
     return [Table(title, listed[:MOST_ROWS], len(listed[MOST_ROWS:]))] if listed else []
 
 
-@once
+@memoized
 def module_tables(module: Module) -> list[Table]:
     return [
         Table("Flags", list(_flag_rows(module))),

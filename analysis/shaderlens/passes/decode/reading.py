@@ -27,7 +27,7 @@ from shaderlens.syntax.values import Value, ValueKind
 _PLACEHOLDER = re.compile(r"\{([^}]*)\}")
 _ELLIPSES = re.compile(r"…(?:, …)+")
 _METHOD_CALL = re.compile(r"(?<=.)\.(\w+)(?:<.*>)?\(.*\)$")
-_BARRIERS = {
+BARRIERS = {
     8: "GroupMemoryBarrier()", 9: "GroupMemoryBarrierWithGroupSync()",
     2: "DeviceMemoryBarrier()", 3: "DeviceMemoryBarrierWithGroupSync()",
     10: "AllMemoryBarrier()", 11: "AllMemoryBarrierWithGroupSync()",
@@ -242,7 +242,7 @@ class _Reader:
 
     def barrier(self) -> str:
         mode = self._argument("barrierMode")
-        return _BARRIERS.get(mode.unsigned or 0, "") if mode else ""
+        return BARRIERS.get(mode.unsigned or 0, "") if mode else ""
 
     def unpacked(self) -> str:
         return self._vector("unpackMode") + ("16" if self._call.form.type.text.endswith("16") else "32")

@@ -30,7 +30,7 @@ def _item(
     edits = [{"range": snapshot.json_range(span), "newText": text} for span, text in completion.other_edits]
     optional = {
         "detail": completion.detail,
-        "filterText": completion.filter_text,
+        "filterText": completion.filter_text != completion.label and completion.filter_text,
         "insertTextFormat": types.InsertTextFormat.Snippet if is_snippet else None,
         "additionalTextEdits": edits,
     }

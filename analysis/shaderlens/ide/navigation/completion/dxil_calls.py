@@ -1,10 +1,11 @@
 """Completes whole `dx.op` calls, together with the declaration and the types that they need."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from shaderlens.base.cancel import checkpoint
 from shaderlens.base.wording import printable
 from shaderlens.ide.cursor import Cursor
+from shaderlens.ide.navigation.completion.hlsl_names import hlsl_names
 from shaderlens.ide.navigation.completion.item import Blank, Completion
 from shaderlens.ide.navigation.completion.place import Place, Wanted
 from shaderlens.ide.navigation.declarations import add_declaration, add_standard_types, dxil_declaration
@@ -61,15 +62,23 @@ def _prototypes(module: Module, operation: Operation, declared: list[Prototype])
     )
 
 
-def _arguments(operation: Operation, function: Prototype) -> Iterator[str | Blank]:
+def _arguments(operation: Operation, function: Prototype, given: Mapping[str, int]) -> Iterator[str | Blank]:
     yield f"(i32 {operation.opcode}"
     for operand, of in zip(operation.operands, function.parameters[1:], strict=True):
-        yield from (f", {of} ", Blank(_zero(of) if operand.is_constant else "undef"))
+        yield f", {of} "
+        if operand.name in given:
+            yield _constant(of, given[operand.name])
+        else:
+            yield Blank(_constant(of, 0) if operand.is_constant else "undef")
     yield ")"
 
 
-def _zero(of: Type) -> str:
-    return "false" if of is I1 else "0" if of.kind is TypeKind.INTEGER else "zeroinitializer"
+def _constant(of: Type, number: int) -> str:
+    if of is I1:
+        return "true" if number else "false"
+    if of.kind is not TypeKind.INTEGER:
+        return "zeroinitializer"
+    return str(number - (1 << of.bits) if number >> (of.bits - 1) else number)
 
 
 def _opening(
@@ -113,11 +122,16 @@ def dxil_calls(cursor: Cursor, place: Place, ends_line: bool) -> Iterator[Comple
             comment = f"  ; {operation.name}({names})" if ends_line else ""
             callee = "@" + printable(plain_name(function.name))
             label = operation.name + callee.removeprefix(stem)
-            yield Completion(
-                label,
-                Kind.FUNCTION,
-                f"{callee}({names.replace(',', ', ')})",
-                (*opening, function.name, *_arguments(operation, function), comment),
-                _filter_text(place.word, label, callee),
-                tuple(edits),
-            )
+            detail = f"{callee}({names.replace(',', ', ')})"
+            for shown, given in _spellings(operation, label, place.word):
+                pieces = (*opening, function.name, *_arguments(operation, function, given), comment)
+                filter_text = _filter_text(place.word, shown, callee)
+                yield Completion(shown, Kind.FUNCTION, detail, pieces, filter_text, tuple(edits))
+
+
+def _spellings(operation: Operation, label: str, word: str) -> Iterator[tuple[str, Mapping[str, int]]]:
+    """Its own label; and once the user has begun one of its names in HLSL, that too."""
+    yield label, {}
+    for name, given in hlsl_names(operation) if word else ():
+        if word.lower() in name.lower():
+            yield f"{name} ({label})", given

@@ -22,6 +22,11 @@ class Completion(NamedTuple):
     filter_text: str = ""
     other_edits: tuple[Edit, ...] = ()
 
+    def matched_text(self, word: str) -> str:
+        """What an editor filters by. With a space in it, the list would stay open into the next word."""
+        text = self.filter_text or self.label
+        return text if " " in word else text.replace(" ", "")
+
     @property
     def text(self) -> str:
         return "".join(piece if isinstance(piece, str) else piece.text for piece in self.pieces) or self.label

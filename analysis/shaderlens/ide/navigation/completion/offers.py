@@ -28,7 +28,7 @@ _NEWER_THAN_DXIL = {"fneg", "freeze", "ptrtoaddr", "callbr", "ptr", "poison", "s
 
 class Completions(NamedTuple):
     range: Range
-    """The word that they replace."""
+    """The word that they replace, on both sides of the cursor."""
     items: list[Completion]
     """The likeliest first."""
     is_partial: bool
@@ -41,12 +41,17 @@ def complete(cursor: Cursor) -> Completions:
     words = [word for word in _words(place) if place.word[:1] not in ("%", "@", "!", "#")]
     if cursor.module.dialect is Dialect.DXIL:
         words = [word for word in words if word not in _NEWER_THAN_DXIL]
-    after = _REST_OF_WORD.sub("", cursor.source.document.line(line)[column:], count=1).strip()
+    rest = cursor.source.document.line(line)[column:]
+    beyond_word = _REST_OF_WORD.sub("", rest, count=1)
+    after = beyond_word.strip()
     calls = list(dxil_calls(cursor, place, not after)) if _takes_dxil_call(cursor, place, after) else []
     if calls:
         names = [name for name in names if not (name.label[0] == "@" and has_prefix(name.label, "dx.op."))]
-    items = [*names, *(Completion(word, None) for word in words), *calls]
-    where = Range(Position(line, column - len(place.word)), cursor.position)
+    offered = (*names, *(Completion(word, None) for word in words), *calls)
+    items = [item._replace(filter_text=item.matched_text(place.word)) for item in offered]
+    where = Range(
+        Position(line, column - len(place.word)), Position(line, column + len(rest) - len(beyond_word))
+    )
     return Completions(where, items, len(names) == MOST_NAMES or bool(calls and "dx".startswith(place.word)))
 
 

@@ -1,6 +1,6 @@
 """Names that are used and not defined, defined twice, or numbered out of order."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from shaderlens.model.symbols import Symbols
 from shaderlens.rules.rule import Finding, Note, Rule, Severity, checks, in_function, in_module
 from shaderlens.syntax.layout import Symbol, layout
 from shaderlens.syntax.names import has_prefix
-from shaderlens.syntax.statements import Broken, Formed, Label, Statement
+from shaderlens.syntax.statements import Broken, Formed, Instruction, Label, LabelComment, Statement
 from shaderlens.syntax.tokens import Role
 
 UNDEFINED_VALUE = Rule(
@@ -127,12 +127,25 @@ def _outside_names(function: Function) -> frozenset[str]:
     return function.mentions.union(*[needs.nodes for needs in map(_needs, function.runs) if needs.nodes])
 
 
-def _undefined_locals(function: Function) -> Iterator[Finding]:
+def _numbers_taken_from_blocks(function: Function) -> dict[str, Finding]:
+    """A value inserted at the end of a block, and given the next number, takes that of the block after it."""
+    unplaced = {name for run in function.runs for name in _needs(run).labels if not function.label(name)}
+    taken = {}
+    for start in function.numbering.labels.values() if unplaced else ():
+        meant = f"%{start.number}" if isinstance(start, LabelComment) else ""
+        if meant in unplaced and isinstance(value := function.written.get(meant), Instruction):
+            note = Note(layout(start).whole, f"Branches know this block as {meant}.")
+            message = f"{meant} is already the number of a block."
+            taken[meant] = REDEFINED.at(layout(value).name, message, (note,))
+    return taken
+
+
+def _undefined_locals(function: Function, explained: Container[str]) -> Iterator[Finding]:
     reported, written = 0, function.written
     for run in function.runs:
         values, labels, _ = _needs(run)
         missing = {name for name in values if name not in written and not function.definition(name)}
-        unplaced = {name for name in labels if not function.label(name)}
+        unplaced = {name for name in labels if not function.label(name) and name not in explained}
         if (missing or unplaced) and reported < _MOST_REPORTED:
             for symbol in _mentions(run, missing | unplaced):
                 if symbol.name in {Role.VALUE: missing, Role.LABEL: unplaced}.get(symbol.role, ()):
@@ -216,8 +229,10 @@ def _local_faults(function: Function, context: tuple[bool, bool]) -> Sequence[Fi
     refuses_gaps, is_cut_by_stray_brace = context
     findings = _redefined_locals(function) if function.header else []
     if _has_every_line(function):
-        findings += () if is_cut_by_stray_brace else _undefined_locals(function)
-        findings += _misnumbered(function, refuses_gaps) if function.is_whole else ()
+        taken = _numbers_taken_from_blocks(function)
+        findings += taken.values()
+        findings += () if is_cut_by_stray_brace else _undefined_locals(function, taken)
+        findings += _misnumbered(function, refuses_gaps) if function.is_whole and not taken else ()
     return findings or ()
 
 
