@@ -46,9 +46,9 @@ def test_line_ends_and_encodings_do_not_count(find, data):
     assert find("a.hlsl", {"out/a.hlsl": data}) == "out/a.hlsl"
 
 
-def test_a_file_that_has_changed_is_passed_over(find):
-    assert find("a.hlsl", {"out/a.hlsl": b"\none\ntwo\n"}) is None
-    assert find("a.hlsl", {"old/a.hlsl": b"one\ntwo\n"}) == "old/a.hlsl"
+@pytest.mark.parametrize(("other", "found"), [(b"three", None), (b"one\ntwo\n", "old/a.hlsl")])
+def test_a_file_that_has_changed_is_passed_over(find, other, found):
+    assert find("a.hlsl", {"out/a.hlsl": b"\none\ntwo\n", "old/a.hlsl": other}) == found
 
 
 def test_a_checksum_decides_as_the_text_does(find):

@@ -2,13 +2,14 @@
 
 import hashlib
 import os
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from shaderlens.base.cancel import checkpoint
-from shaderlens.base.lazy import lazy
 from shaderlens.base.limits import MAX_FILE_BYTES, MAX_SEARCHED_FOLDERS
 from shaderlens.base.settings import Settings
 from shaderlens.model.debug_info.sources import (
@@ -22,6 +23,8 @@ from shaderlens.model.symbols import Symbols
 from shaderlens.syntax.document import split_lines
 from shaderlens_server.encoding import decode
 
+_LISTING_SECONDS = 30
+
 
 class FoundSource(NamedTuple):
     path: Path | None
@@ -33,7 +36,12 @@ class SourceFinder:
     """For one module. It remembers what it found, so make a new one when files may have changed."""
 
     def __init__(
-        self, symbols: Symbols, shader: Path | None, settings: Settings, roots: Sequence[Path] = ()
+        self,
+        symbols: Symbols,
+        shader: Path | None,
+        settings: Settings,
+        roots: Sequence[Path] = (),
+        before_reading: Callable[[Path], object] = Path,
     ) -> None:
         """`shader` is the file that holds the module. `roots` are the workspace's folders."""
         self._embedded, self._checksums = embedded_sources(symbols), checksums(symbols)
@@ -42,6 +50,7 @@ class SourceFinder:
         self._roots = list(dict.fromkeys([*roots, *project]))
         self._bases = list(dict.fromkeys([*beside, *project, *roots]))
         self._mapping = sorted(settings.source_paths, key=lambda pair: -len(pair[0]))
+        self._before_reading = before_reading
         self._found: dict[SourceFile, FoundSource] = {}
 
     def find(self, file: SourceFile, search: bool = True) -> FoundSource:
@@ -81,7 +90,8 @@ class SourceFinder:
 
     def _searched(self, file: SourceFile) -> Path | None:
         """The file of that name whose path shares the longest tail. Without proof, a tie gives none."""
-        named = self._files_by_name.get(file.base_name.lower(), ())
+        listings = (_files_by_name(root, int(time.monotonic() / _LISTING_SECONDS)) for root in self._roots)
+        named = {Path(path) for listing in listings for path in listing.get(file.base_name.lower(), ())}
         ranked = sorted(
             (-_shared_tail(file.path, path), path) for path in named if self._is_compiled_file(file, path)
         )
@@ -89,20 +99,10 @@ class SourceFinder:
         is_tied = len(ranked) > 1 and ranked[0][0] == ranked[1][0]
         return ranked[0][1] if ranked and (is_certain or not is_tied) else None
 
-    @lazy
-    def _files_by_name(self) -> dict[str, set[Path]]:
-        files: dict[str, set[Path]] = {}
-        for root in self._roots:
-            for folder, subfolders, names in islice(os.walk(root), MAX_SEARCHED_FOLDERS):
-                checkpoint()
-                subfolders[:] = [name for name in subfolders if name[0] != "." and name != "node_modules"]
-                for name in names:
-                    files.setdefault(name.lower(), set()).add(Path(folder, name))
-        return files
-
     def _is_compiled_file(self, file: SourceFile, path: Path) -> bool:
         if not os.path.isfile(path):
             return False
+        self._before_reading(path)
         checksum = self._checksums.get(file)
         if file not in self._embedded and checksum is None:
             return True
@@ -113,6 +113,18 @@ class SourceFinder:
             return hashlib.new(checksum.algorithm, data, usedforsecurity=False).hexdigest() == checksum.digest
         except (OSError, ValueError):
             return False
+
+
+@lru_cache(maxsize=8)
+def _files_by_name(root: Path, period: int) -> dict[str, list[str]]:
+    """Kept within one `period`, since each edit of a shader asks again."""
+    files: dict[str, list[str]] = {}
+    for folder, subfolders, names in islice(os.walk(root), MAX_SEARCHED_FOLDERS):
+        checkpoint()
+        subfolders[:] = [name for name in subfolders if name[0] != "." and name != "node_modules"]
+        for name in names:
+            files.setdefault(name.lower(), []).append(os.path.join(folder, name))
+    return files
 
 
 def _lines(text: str) -> list[str]:

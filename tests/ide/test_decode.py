@@ -148,7 +148,9 @@ def test_a_debug_location_gives_the_position_and_its_callers(needle):
 
 
 def test_an_instruction_links_to_its_source_file():
-    cursor = replace(cursor_at(DEBUG.replace("fadd", "fa<|>dd")), find_source=lambda d, n: f"file:///{d}/{n}")
+    cursor = replace(
+        cursor_at(DEBUG.replace("fadd", "fa<|>dd")), find_source=lambda f: f"file:///{f.directory}/{f.name}"
+    )
     assert "Source: [glow.hlsl:2:7](file:///game/fx/glow.hlsl#L2)" in hover(cursor).markdown
 
 

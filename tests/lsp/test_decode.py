@@ -1,7 +1,5 @@
-import pytest
 from lsprotocol import types
 
-from shaderlens_server.lsp.sources import find_source
 from tests.lsp.editor import Editor
 from tests.support import example
 
@@ -61,30 +59,3 @@ async def test_signature_help_gives_offsets_and_markdown_to_a_client_that_takes_
     assert signature.label[slice(*signature.parameters[found.active_parameter].label)] == "i32 barrierMode"
     assert signature.active_parameter == found.active_parameter
     assert "HLSL: `" in signature.documentation.value
-
-
-@pytest.mark.parametrize(
-    ("directory", "name"), [("src", "a.hlsl"), ("gone", "src\\a.hlsl"), ("", "x/../src/a.hlsl")]
-)
-def test_sources_are_found_from_the_document(tmp_path, directory, name):
-    for folder in ("src", "x"):
-        (tmp_path / folder).mkdir()
-    (tmp_path / "src" / "a.hlsl").touch()
-    assert (
-        find_source((tmp_path / "a.ll").as_uri(), directory, name) == (tmp_path / "src" / "a.hlsl").as_uri()
-    )
-
-
-def test_an_unsaved_document_finds_absolute_paths_only(tmp_path, monkeypatch):
-    (tmp_path / "a.hlsl").touch()
-    monkeypatch.chdir(tmp_path)
-    assert find_source("untitled:1", str(tmp_path), "a.hlsl") == (tmp_path / "a.hlsl").as_uri()
-    assert find_source("untitled:1", "", "a.hlsl") == ""
-    assert find_source("untitled:1", str(tmp_path), "a\0.hlsl") == ""
-
-
-def test_a_network_path_is_never_looked_at(monkeypatch):
-    asked = []
-    monkeypatch.setattr("os.path.isfile", asked.append)
-    assert find_source("untitled:1", "", "\\\\share.invalid\\fx\\a.hlsl") == ""
-    assert asked == []

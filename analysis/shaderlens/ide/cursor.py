@@ -7,6 +7,7 @@ from shaderlens.base.lazy import lazy
 from shaderlens.base.settings import Settings
 from shaderlens.ide import markdown
 from shaderlens.ide.runs.observed import Observed
+from shaderlens.model.debug_info.sources import SourceFile
 from shaderlens.model.function import Function
 from shaderlens.model.module import Module
 from shaderlens.model.source import Source
@@ -22,8 +23,8 @@ class Cursor:
     position: Position
     settings: Settings = Settings()  # noqa: RUF009 (frozen)
     uri: str = ""
-    find_source: Callable[[str, str], str] | None = None
-    """Gives the URI of a file that debug info names by directory and name, or nothing if there is none."""
+    find_source: Callable[[SourceFile], str] | None = None
+    """Gives the URI of a file that debug info names, or nothing if there is none."""
     observed: Observed | None = None
     """From a run of this very text."""
 

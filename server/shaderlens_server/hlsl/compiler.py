@@ -13,6 +13,9 @@ from typing import NamedTuple
 
 from shaderlens.base.cancel import checkpoint
 from shaderlens.base.limits import MAX_COMPILE_SECONDS, MAX_FILE_BYTES
+from shaderlens.model.debug_info.sources import embedded_sources
+from shaderlens.model.source import Source
+from shaderlens.syntax.foreign import recognise
 from shaderlens_server.encoding import decode
 from shaderlens_server.hlsl.arguments import Recipe
 from shaderlens_server.hlsl.messages import Message, read_messages
@@ -34,7 +37,6 @@ class Compilation(NamedTuple):
     """Empty if it failed, and then `messages` has an error."""
     messages: list[Message]
     included: list[Path]
-    """As far as the compiler lists them. DXC's are in its debug info instead."""
 
 
 def _dxc_arguments(recipe: Recipe) -> Iterator[str]:
@@ -66,8 +68,12 @@ def compile_file(program: Path, recipe: Recipe, path: Path) -> Compilation:
             folder, source = path.parent, path.name if path.name[0].isalnum() else f"./{path.name}"
         status, output, errors = _run(command_line(program, recipe, source), folder, Path(scratch))
     messages = read_messages(errors, folder)
-    included = [Path(os.path.normpath(folder / name)) for name in _INCLUDED.findall(errors)]
-    if status == 0 and output.strip():
+    included = [Path(os.path.normpath(folder / name)) for name in _included(output, errors)]
+    if status == 0 and (foreign := recognise(output)):
+        messages.append(
+            Message("error", f"{program.name} wrote {foreign.name}, not LLVM IR. {foreign.advice}")
+        )
+    elif status == 0 and output.strip():
         return Compilation(output, messages, included)
     if not any(message.severity == "error" for message in messages):
         said = " ".join(_INCLUDED.sub("", errors).split())[:500] or "it printed nothing"
@@ -77,6 +83,13 @@ def compile_file(program: Path, recipe: Recipe, path: Path) -> Compilation:
     elif "unable to create target" in errors:
         messages.append(Message("warning", _LACKS_BACK_END))
     return Compilation("", messages, included)
+
+
+def _included(output: str, errors: str) -> list[str]:
+    """Clang lists them as it goes, and DXC embeds them among the last of its lines."""
+    start = output.find("\n!dx.source.contents")
+    embedded = embedded_sources(Source.parse(output[start:]).modules[0].symbols) if start >= 0 else ()
+    return [*_INCLUDED.findall(errors), *(file.path for file in embedded)]
 
 
 def _run(command: list[str], folder: Path, scratch: Path) -> tuple[int, str, str]:

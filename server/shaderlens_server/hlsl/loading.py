@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from shaderlens.base.settings import Settings
 from shaderlens.syntax.document import Document
-from shaderlens.syntax.foreign import recognise
 from shaderlens_server.hlsl import lit
 from shaderlens_server.hlsl.arguments import BadArgument, Recipe
 from shaderlens_server.hlsl.compiler import Compilation, compile_file
@@ -88,6 +87,4 @@ def _text(name: str, compilation: Compilation, scratch: Path | None = None) -> s
             for each in messages
         )
         raise CompileFailed(f"{name}: it does not compile", [message.as_line() for message in moved])
-    if foreign := recognise(compilation.text):
-        raise LoadError(f"{name}: the compiler wrote {foreign.name}, not LLVM IR. {foreign.advice}")
     return compilation.text

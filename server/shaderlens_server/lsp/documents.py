@@ -13,11 +13,17 @@ from shaderlens.model.source import Source
 from shaderlens.syntax.document import Position, Range
 from shaderlens.syntax.edits import TextEdit
 from shaderlens.syntax.statements import Span
-from shaderlens_server.lsp.sources import find_source
+from shaderlens_server.lsp.sources import likely_source
 
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
 Json = dict[str, Any]
+
+
+def length_in(encoding: str, text: str) -> int:
+    """In the client's units."""
+    codec, width = _CODECS[encoding]
+    return len(text.encode(codec, "replace")) // width
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +51,8 @@ class Snapshot:
 
     def cursor(self, position: types.Position) -> Cursor:
         where = self.position(position)
-        return Cursor(self.source, where, self.settings, self.uri, partial(find_source, self.uri))
+        find_source = partial(likely_source, self.uri, self.source.module_at(where.line), self.settings)
+        return Cursor(self.source, where, self.settings, self.uri, find_source)
 
     def character(self, position: Position) -> int:
         """The column in the client's units."""
@@ -53,9 +60,7 @@ class Snapshot:
         return position.column if line.isascii() else self.length(line[: position.column])
 
     def length(self, text: str) -> int:
-        """In the client's units."""
-        codec, width = _CODECS[self.encoding]
-        return len(text.encode(codec, "replace")) // width
+        return length_in(self.encoding, text)
 
     def lsp_position(self, position: Position) -> types.Position:
         return types.Position(position.line, self.character(position))

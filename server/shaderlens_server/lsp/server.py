@@ -59,10 +59,16 @@ class Server(LanguageServer):
         return str(getattr(chosen, "value", chosen) or "utf-16")
 
     @property
+    def start_options(self) -> Mapping[str, object]:
+        """What the client says under `server` at the start. No workspace has a say in it."""
+        options = self.greeting.initialization_options
+        own = options.get("server") if isinstance(options, Mapping) else None
+        return own if isinstance(own, Mapping) else {}
+
+    @property
     def is_trusted(self) -> bool:
         """False in a workspace that the user has not trusted, where nothing may run by itself."""
-        options = self.greeting.initialization_options
-        return not (isinstance(options, Mapping) and options.get("server") == {"trusted": False})
+        return self.start_options.get("trusted") is not False
 
     def supports(self, capability: str) -> Any:
         """A client capability by its path, such as `window.show_document.support`."""

@@ -35,7 +35,7 @@ def _frame(cursor: Cursor, frame: SourceFrame) -> str:
     numbers = (frame.line, frame.column) if frame.column else (frame.line,)
     name = frame.file.replace("\\", "/").rpartition("/")[2] or "line"
     label = markdown.text(":".join([name, *map(str, numbers)]) if frame.line else f"no one line of {name}")
-    uri = cursor.find_source(frame.directory, frame.file) if cursor.find_source and frame.line > 0 else ""
+    uri = cursor.find_source(frame.source_file) if cursor.find_source and frame.line > 0 else ""
     text = markdown.link(label, uri, frame.line - 1)
     text += f" in {markdown.code(frame.function)}" if frame.function else ""
     return text + (f": {markdown.code(frame.source)}" if frame.source else "")

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from shaderlens.model.debug_info.nodes import kind_of, linked
+from shaderlens.model.debug_info.nodes import kind_of, linked, nodes_of_kind, word
 from shaderlens.model.debug_info.sources import NO_FILE, SourceFile, read_file
+from shaderlens.model.memo import memoized
 from shaderlens.model.symbols import Node, Symbols
+from shaderlens.syntax.names import spell
 from shaderlens.syntax.statements import Formed
 
 _SCOPES = ("DISubprogram", "DILexicalBlock", "DILexicalBlockFile")
@@ -71,6 +73,19 @@ def _scope(node: Node, parent: SourceScope | None, symbols: Symbols) -> SourceSc
 
 def read_scope(node: Node | None, symbols: Symbols) -> SourceScope | None:
     return linked(node, symbols, _SCOPES, "scope", _scope)
+
+
+@memoized
+def defined_functions(symbols: Symbols) -> dict[str, SourceScope]:
+    """By the `@name` in the IR. Clang's entry point is a wrapper that only shares the source's name."""
+    found: dict[str, SourceScope] = {}
+    for node in nodes_of_kind("DISubprogram", symbols):
+        is_definition = node.integer("isDefinition") or "DISPFlagDefinition" in word(node, "spFlags")
+        if is_definition and (scope := read_scope(node, symbols)):
+            found.setdefault(spell("@", scope.function), scope)
+            if name := node.global_name("function") or node.string("linkageName"):
+                found[name if name[0] == "@" else spell("@", name)] = scope
+    return found
 
 
 def _location(node: Node, inlined_at: Location | None, symbols: Symbols) -> Location:

@@ -1,9 +1,10 @@
 """What the readers of debug info share. Records hold no `Node`, so keeping them forms no cycle."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 from shaderlens.model.memo import memoized
+from shaderlens.model.runs import Run
 from shaderlens.model.symbols import Node, Symbols
 from shaderlens.syntax.values import Value
 
@@ -17,6 +18,20 @@ def has_debug_info(symbols: Symbols) -> bool:
 def kind_of(node: Node | None) -> str:
     """Such as `DILocation`."""
     return node.value.text if node else ""
+
+
+@memoized
+def _names_by_kind(run: Run) -> dict[str, list[str]]:
+    return {}
+
+
+def nodes_of_kind(kind: str, symbols: Symbols) -> Iterator[Node]:
+    """Few of the many nodes are of it, so only those are parsed."""
+    for run in symbols.runs:
+        known, opening = _names_by_kind(run), f"!{kind}("
+        if kind not in known:
+            known[kind] = [each.name for each in run.statements if each.name and opening in each.text[:60]]
+        yield from (node for node in map(symbols.node, known[kind]) if node and kind_of(node) == kind)
 
 
 def word(node: Node, field: str) -> str:

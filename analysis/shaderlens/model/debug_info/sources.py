@@ -3,12 +3,10 @@
 import posixpath
 from typing import NamedTuple
 
-from shaderlens.model.debug_info.nodes import kept, kind_of, word
+from shaderlens.model.debug_info.nodes import kept, kind_of, nodes_of_kind, word
 from shaderlens.model.memo import memoized
-from shaderlens.model.runs import Run
 from shaderlens.model.symbols import Node, Symbols
 from shaderlens.syntax.document import split_lines
-from shaderlens.syntax.statements import MetadataDefinition
 
 
 class SourceFile(NamedTuple):
@@ -53,15 +51,14 @@ def read_file(node: Node | None, symbols: Symbols) -> SourceFile:
     return kept(node, symbols, lambda: SourceFile(*map(normal_path, parts)))
 
 
-@memoized
-def _file_names(run: Run) -> list[str]:
-    definitions = (each for each in run.statements if type(each) is MetadataDefinition)
-    return [each.name for each in definitions if each.name and "!DIFile(" in each.text[:40]]
-
-
 def _file_nodes(symbols: Symbols) -> list[tuple[SourceFile, Node]]:
-    nodes = (symbols.node(name) for run in symbols.runs for name in _file_names(run))
-    return [(read_file(node, symbols), node) for node in nodes if node]
+    return [(read_file(node, symbols), node) for node in nodes_of_kind("DIFile", symbols)]
+
+
+@memoized
+def main_file(symbols: Symbols) -> SourceFile:
+    """The one that the compiler was given."""
+    return next((read_file(unit.child("file"), symbols) for unit in symbols.listed("!llvm.dbg.cu")), NO_FILE)
 
 
 @memoized
