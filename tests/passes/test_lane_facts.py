@@ -3,7 +3,7 @@
 import operator
 from random import Random
 
-from shaderlens.passes.lanes.facts import Facts, can_hold, consequences, equal
+from shaderlens.passes.lanes.paths.facts import Facts, can_hold, consequences, equal
 from shaderlens.syntax.types import I1
 from shaderlens.syntax.values import Value, ValueKind
 from tests.support import module_of

@@ -118,6 +118,15 @@ class Phi(View, opcodes="phi"):
         operands = self.operands
         return [Incoming(operands[place], operands[place + 1], place) for place in range(0, len(operands), 2)]
 
+    def value_from(self, label: str | None) -> Value | None:
+        operands, names = self.form.operands, self.names
+        places = (
+            n
+            for n in range(1, len(operands), 2)
+            if operands[n].slot >= 0 and names[operands[n].slot] == label
+        )
+        return next((self.filled(operands[place - 1]) for place in places), None)
+
     def label_of(self, place: int) -> Value:
         """Where the operand at that place comes from."""
         return self.filled(self.form.operands[place | 1])

@@ -11,7 +11,8 @@ from shaderlens.passes.decode.constants import float_text
 from shaderlens.passes.decode.glossary import naming_in
 from shaderlens.passes.decode.members import swizzled
 from shaderlens.passes.decode.places import buffer_lanes
-from shaderlens.passes.lanes.constants import known_constant, scalar_type, signed
+from shaderlens.passes.lanes.constants import known_constant, scalar_type
+from shaderlens.passes.lanes.folding import signed
 from shaderlens.passes.lanes.frames import Frame
 from shaderlens.passes.lanes.shapes import constant_lane
 from shaderlens.passes.lanes.trace import Lane, Link, sources, trace_undefined, undefined_sources

@@ -143,3 +143,9 @@ def description_of(form: Form) -> Description | None:
         return operation_descriptions()[operation.name]
     versions = _intrinsic_versions(form.callee_name)
     return best_version(versions, [operand.type.text for operand in form.operands]) if versions else None
+
+
+def lowered_name(form: Form) -> str:
+    """Of the operation that a `dx.op` call performs, or that an intrinsic becomes."""
+    description = description_of(form) if form.callee else None
+    return description.operation_name if description else ""

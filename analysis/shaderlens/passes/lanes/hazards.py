@@ -7,9 +7,11 @@ from typing import NamedTuple
 from shaderlens.base.cancel import checkpoint
 from shaderlens.base.limits import MAX_DIAGNOSTICS
 from shaderlens.passes.lanes.accesses import pointer_named
-from shaderlens.passes.lanes.facts import Facts
 from shaderlens.passes.lanes.frames import Frame
-from shaderlens.passes.lanes.guards import Guards
+from shaderlens.passes.lanes.paths.facts import Facts
+from shaderlens.passes.lanes.paths.guards import Guards
+from shaderlens.passes.lanes.paths.search import Verdict
+from shaderlens.passes.lanes.paths.undefined import UndefinedPaths
 from shaderlens.passes.lanes.shapes import each_lane
 from shaderlens.passes.lanes.sinks import Use, sinks_of
 from shaderlens.passes.lanes.solution import Hit
@@ -29,6 +31,8 @@ class Hazard(NamedTuple):
     trace: Trace
     in_callee: Harm | None
     """For an argument: where it does its harm."""
+    is_shown: bool
+    """Whether a path was found on which they are undefined, rather than just not ruled out."""
 
 
 def hazards(frame: Frame) -> Iterator[Hazard]:
@@ -37,25 +41,37 @@ def hazards(frame: Frame) -> Iterator[Hazard]:
     ordered = sorted(islice(harmful, MAX_DIAGNOSTICS), key=lambda found: found[0].sink.use is Use.ARITHMETIC)
     steps = min(_STEPS_PER_LINE * frame.function.size, _STEPS_PER_FUNCTION)
     guards = Guards(frame.function)
-
-    def facts_before(link: Link, facts: Facts) -> Facts | None:
-        return guards.facts_before(link.holder, link.operand, facts) if link.lane.frame is frame else facts
+    paths: UndefinedPaths | None = None
 
     for hit, in_callee in ordered:
         checkpoint()
         always = frame.undefined(hit.instruction.operands[hit.sink.operand]).always
         for lanes in filter(None, (hit.lanes & always, hit.lanes & ~always)):
-            starts = [operand_link(frame, hit.instruction, hit.sink.operand, n) for n in each_lane(lanes)]
-            most = min(max(steps, _FEWEST_STEPS), _MOST_STEPS)
-            if lanes & always:
-                trace = trace_undefined(starts, most)
-            else:
-                trace = trace_undefined(starts, most, guards.facts_at(hit.instruction), facts_before)
+            part, most = hit._replace(lanes=lanes), min(max(steps, _FEWEST_STEPS), _MOST_STEPS)
+            trace = traced(frame, part, None if lanes & always else guards, most)
             steps -= trace.steps
             if trace.is_complete and not trace.origins:
                 continue
-            if hit.sink.use is not Use.ARITHMETIC or not _is_knock_on(trace):
-                yield Hazard(hit._replace(lanes=lanes), bool(lanes & always), trace, in_callee)
+            if hit.sink.use is Use.ARITHMETIC and _is_knock_on(trace):
+                continue
+            verdict = Verdict.SHOWN if lanes & always else Verdict.UNDECIDED
+            if not lanes & always and frame.function.is_whole:
+                paths = paths or UndefinedPaths(frame)
+                verdict = paths.verdict(part, trace)
+            if verdict is not Verdict.RULED_OUT:
+                yield Hazard(part, bool(lanes & always), trace, in_callee, verdict is Verdict.SHOWN)
+
+
+def traced(frame: Frame, hit: Hit, guards: Guards | None, most_steps: int = _MOST_STEPS) -> Trace:
+    """Back to the origins, without the ways that `guards` rule out."""
+    starts = [operand_link(frame, hit.instruction, hit.sink.operand, n) for n in each_lane(hit.lanes)]
+    if guards is None:
+        return trace_undefined(starts, most_steps)
+
+    def facts_before(link: Link, facts: Facts) -> Facts | None:
+        return guards.facts_before(link.holder, link.operand, facts) if link.lane.frame is frame else facts
+
+    return trace_undefined(starts, most_steps, guards.facts_at(hit.instruction), facts_before)
 
 
 def _is_knock_on(trace: Trace) -> bool:

@@ -9,6 +9,9 @@ from shaderlens.model.intrinsics import intrinsic_name
 from shaderlens.model.memo import once
 from shaderlens.model.operations import operation_name
 from shaderlens.model.runs import Run
+from shaderlens.model.shader import Shader
+from shaderlens.passes.lanes.paths.search import Goal, Paths, Verdict, Watcher
+from shaderlens.passes.lanes.paths.walk import Terrain, Walk
 from shaderlens.passes.lanes.shapes import as_mask, each_lane, first_lanes
 from shaderlens.passes.signatures.calls import Side, signature_call
 from shaderlens.syntax.statements import Form, Instruction
@@ -61,9 +64,10 @@ class Bypass(NamedTuple):
     branch: Instruction | None
     """The last branch on the way from which a write could still have been reached."""
     exit: Instruction
+    verdict: Verdict
 
 
-def bypassed(function: Function, components: list[Component]) -> dict[Component, Bypass]:
+def bypassed(function: Function, shader: Shader, components: list[Component]) -> dict[Component, Bypass]:
     """Those of the components that some path to a `ret` does not write."""
     blocks, bits = function.blocks, {component: bit for bit, component in enumerate(components)}
     everything = first_lanes(len(components))
@@ -79,11 +83,27 @@ def bypassed(function: Function, components: list[Component]) -> dict[Component,
     exits = [(b.index, b.terminator) for b in blocks if b.terminator and b.terminator.opcode == "ret"]
     if any(missing[block] for block, _ in exits):
         _spread(reachable, [block.predecessors for block in blocks], [0] * len(blocks))
+    paths: Paths | None = None
+    verdicts: dict[tuple[int, frozenset[int]], Verdict] = {}
     for block, ret in exits:
         for bit in each_lane(missing[block]):
-            if components[bit] not in found:
-                found[components[bit]] = Bypass(_last_chance(function, block, bit, missing, reachable), ret)
+            earlier, paths = found.get(components[bit]), paths or Paths(Terrain(function, shader))
+            if earlier and earlier.verdict is Verdict.SHOWN:
+                continue
+            key = (block, frozenset(n for n, mask in enumerate(written) if mask >> bit & 1))
+            if key not in verdicts:
+                verdicts[key] = paths.verdict(_avoiding(*key))
+            if verdicts[key] > (earlier.verdict if earlier else Verdict.RULED_OUT):
+                branch = _last_chance(function, block, bit, missing, reachable)
+                found[components[bit]] = Bypass(branch, ret, verdicts[key])
     return found
+
+
+def _avoiding(end: int, writers: frozenset[int]) -> Goal:
+    def watch(walk: Walk) -> Watcher:
+        return lambda block, _: None if block in writers else block == end
+
+    return Goal([end], writers, watch, writers)
 
 
 def _spread(masks: list[int], edges: list[list[int]], stops: list[int]) -> None:

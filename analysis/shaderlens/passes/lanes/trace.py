@@ -7,9 +7,9 @@ from typing import NamedTuple
 from shaderlens.base.cancel import checkpoint
 from shaderlens.base.wording import shortened
 from shaderlens.model.intrinsics import intrinsic_name
-from shaderlens.passes.lanes.facts import Facts
 from shaderlens.passes.lanes.frames import Frame
 from shaderlens.passes.lanes.memory import UNKNOWN
+from shaderlens.passes.lanes.paths.facts import Facts
 from shaderlens.passes.lanes.shapes import each_lane, lane_label
 from shaderlens.passes.lanes.wires import Carry
 from shaderlens.syntax.statements import Instruction

@@ -8,7 +8,7 @@ from shaderlens.model.flow.graph import FlowGraph
 from shaderlens.model.function import Definitions, Function
 from shaderlens.model.shader import Shader
 from shaderlens.model.views import Terminator, Unreachable
-from shaderlens.passes.uniformity.inputs import entry_of
+from shaderlens.passes.threads import entry_of
 from shaderlens.passes.uniformity.joins import Joins
 from shaderlens.syntax.statements import Instruction, Statement
 

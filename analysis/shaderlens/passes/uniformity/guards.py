@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from shaderlens.model.flow.search import NO_NODE
 from shaderlens.model.views import Binary, Branch, Cast, Compare, Select, Switch, view
-from shaderlens.passes.decode.catalog import description_of
+from shaderlens.passes.decode.catalog import lowered_name
+from shaderlens.passes.threads import id_count
 from shaderlens.passes.uniformity.analysis import VARIES, Uniformity
 from shaderlens.passes.uniformity.body import Body
 from shaderlens.passes.uniformity.copies import original
-from shaderlens.passes.uniformity.inputs import id_count
 from shaderlens.passes.uniformity.nodes import Kind, Node
-from shaderlens.syntax.statements import Instruction
 from shaderlens.syntax.types import I1
 from shaderlens.syntax.values import Value
 
@@ -60,7 +59,7 @@ class Guards:
             return False
         instruction, entry = node.body.instructions[node.at], node.body.entry
         is_whole_id = entry is not None and id_count(instruction.form, entry) == prod(entry.thread_group)
-        return is_whole_id or _operation(instruction) in ("WaveGetLaneIndex", "WaveIsFirstLane")
+        return is_whole_id or lowered_name(instruction.form) in ("WaveGetLaneIndex", "WaveIsFirstLane")
 
     def _equalities(self, block: int) -> Iterator[tuple[Value, Value | None]]:
         blocks = self._body.function.blocks
@@ -93,12 +92,7 @@ class Guards:
                     terms += [(first, True), (second, True)]
                 case Cast(opcode="zext" | "trunc", value=narrow):
                     terms.append((narrow, truth))
-                case _ if truth and _operation(instruction) == "WaveActiveAllEqual":
+                case _ if truth and lowered_name(instruction.form) == "WaveActiveAllEqual":
                     yield step.operands[-1], None
-                case _ if truth and _operation(instruction) == "WaveIsFirstLane":
+                case _ if truth and lowered_name(instruction.form) == "WaveIsFirstLane":
                     yield value, None
-
-
-def _operation(instruction: Instruction) -> str:
-    description = description_of(instruction.form) if instruction.form.callee else None
-    return description.operation_name if description else ""

@@ -8,7 +8,7 @@ from shaderlens.base.lazy import lazy
 from shaderlens.model.enums import Dialect
 from shaderlens.model.function import Function
 from shaderlens.model.views import ExtractElement, ExtractValue, InsertElement, Load, Shuffle, Store, view
-from shaderlens.passes.decode.catalog import description_of
+from shaderlens.passes.decode.catalog import lowered_name
 from shaderlens.passes.uniformity.analysis import Uniformity
 from shaderlens.passes.uniformity.body import Body
 from shaderlens.passes.uniformity.copies import original_of
@@ -146,6 +146,5 @@ def _only_moves(instruction: Instruction) -> bool:
     form = instruction.form
     if isinstance(view(form), ExtractValue | ExtractElement | InsertElement | Shuffle | Load | Store):
         return True
-    description = description_of(form)
     is_address = form.type.kind is TypeKind.POINTER and form.callee is None
-    return is_address or (description is not None and description.operation_name in _PLAIN_READS)
+    return is_address or lowered_name(form) in _PLAIN_READS

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from shaderlens.model.memo import memoized
 from shaderlens.model.views import Binary, Cast, Compare, Phi, view
-from shaderlens.passes.decode.catalog import description_of
+from shaderlens.passes.threads import id_count, id_limit
 from shaderlens.passes.uniformity.body import Body
-from shaderlens.passes.uniformity.inputs import id_count
 from shaderlens.syntax.statements import Form, Instruction
 from shaderlens.syntax.values import Value
 
@@ -56,8 +55,7 @@ def _spread(body: Body, value: Value, depth: int) -> _Spread:
     if producer is None or not depth:
         return _Spread(1, 1, (value,))
     if count := id_count(producer.form, body.entry):
-        description = description_of(producer.form)
-        return _Spread(count if description and description.operation_name == "ThreadId" else 0, count)
+        return _Spread(0 if id_limit(producer.form, body.entry) else count, count)
     match step := view(producer):
         case Binary(opcode="add" | "or", left=left, right=right):
             one, other = _spread(body, left, depth - 1), _spread(body, right, depth - 1)

@@ -1,7 +1,5 @@
 """The sources whose extent depends on the module: inputs, thread IDs and resources."""
 
-from math import prod
-
 from shaderlens.model.entries import EntryPoint
 from shaderlens.model.enums import ResourceClass, SemanticKind, Stage
 from shaderlens.model.function import Definitions
@@ -10,6 +8,7 @@ from shaderlens.model.shader import Shader
 from shaderlens.model.symbols import Symbols
 from shaderlens.passes.decode.catalog import description_of
 from shaderlens.passes.signatures.calls import Side, signature_call
+from shaderlens.passes.threads import id_count
 from shaderlens.passes.uniformity.extents import Extent
 from shaderlens.passes.uniformity.sources import OF_PRIMITIVE, Source
 from shaderlens.syntax.statements import Form, GlobalVariable, Instruction
@@ -26,23 +25,6 @@ _BUILT_INS = {
     40: Extent.WAVE,  # SubgroupId
     **dict.fromkeys((18, 20, 23, 41), Extent.THREAD),  # SampleId, SampleMask, HelperInvocation, wave index
 }
-
-
-def entry_of(function: str, shader: Shader) -> EntryPoint | None:
-    """The entry point that a function belongs to, where there is no doubt."""
-    entry = shader.entry_by_function.get(function) or shader.entry_by_patch_function.get(function)
-    is_alone = len(shader.entries) == 1 and shader.stage is not Stage.LIBRARY
-    return entry or (shader.entries[0] if is_alone else None)
-
-
-def id_count(form: Form, entry: EntryPoint | None) -> int | None:
-    """How many values a thread's ID takes within a group. None for anything else."""
-    description, sizes = description_of(form) if form.callee else None, entry.thread_group if entry else ()
-    name = description.operation_name if description and sizes else ""
-    if name == "FlattenedThreadIdInGroup":
-        return prod(sizes)
-    axis = form.operands[-1].unsigned if name in ("ThreadId", "ThreadIdInGroup") and form.operands else None
-    return sizes[axis] if axis is not None and axis < len(sizes) else None
 
 
 def input_extent(form: Form, source: Source, stage: Stage | None, entry: EntryPoint | None) -> Extent | None:

@@ -3,16 +3,19 @@
 from itertools import count, pairwise
 
 from shaderlens.model.enums import Dialect
+from shaderlens.model.module import Module
 from shaderlens.passes.lanes.accesses import variables
-from shaderlens.passes.lanes.frames import Frame
-from shaderlens.passes.lanes.hazards import Hazard
+from shaderlens.passes.lanes.frames import Frame, frame_of
+from shaderlens.passes.lanes.hazards import traced
+from shaderlens.passes.lanes.paths.guards import Guards
 from shaderlens.passes.lanes.shapes import each_lane
-from shaderlens.passes.lanes.trace import Link
+from shaderlens.passes.lanes.solution import Hit
+from shaderlens.passes.lanes.trace import Link, Trace
 from shaderlens.passes.lanes.wires import Carry
 from shaderlens.passes.lanes.words import lane_list
 from shaderlens.rules.rule import Fix
 from shaderlens.syntax.edits import Edit, insert_after
-from shaderlens.syntax.layout import layout
+from shaderlens.syntax.layout import Layout, layout
 from shaderlens.syntax.statements import Span
 from shaderlens.syntax.types import I1, KEYWORD_TYPES, Type, TypeKind
 
@@ -20,11 +23,15 @@ _MOST_INSERTIONS = 16
 _SHADER_FLOATS = ("half", "float", "double")
 
 
-def fill_with_zero(frame: Frame, hazard: Hazard) -> tuple[Fix, ...]:
+def fill_with_zero(hit: Hit, is_certain: bool, module: Module) -> tuple[Fix, ...]:
     """At the origins where each can be repaired, else at the use. No defined lane changes its value."""
-    edits = _at_origins(hazard) or (_at_use(frame, hazard) if hazard.is_certain else ())
-    value = hazard.hit.instruction.operands[hazard.hit.sink.operand]
-    lanes = lane_list(value.type, hazard.hit.lanes, frame.types) or "the undefined value"
+    if (function := module.function_of(hit.instruction)) is None:
+        return ()
+    frame = frame_of(module, function)
+    trace = traced(frame, hit, None if is_certain else Guards(function))
+    edits = _at_origins(trace) or (_at_use(frame, hit) if is_certain else ())
+    value = hit.instruction.operands[hit.sink.operand]
+    lanes = lane_list(value.type, hit.lanes, frame.types) or "the undefined value"
     return (Fix(f"Fill {lanes} with zero", edits),) if edits else ()
 
 
@@ -34,20 +41,20 @@ def _zero(of: Type) -> str:
     return "0.000000e+00" if of.text in _SHADER_FLOATS else "zeroinitializer"
 
 
-def _at_origins(hazard: Hazard) -> tuple[Edit, ...]:
-    operands = {(origin.holder, origin.operand): origin for origin in hazard.trace.origins}
-    repairs = [_repair(origin) for origin in operands.values()]
-    is_repaired = hazard.trace.is_complete and all(repairs)
+def _at_origins(trace: Trace) -> tuple[Edit, ...]:
+    operands = {(origin.holder, origin.operand): origin for origin in trace.origins}
+    layouts = {holder: layout(holder) for holder in {holder for holder, _ in operands}}
+    repairs = [_repair(origin, layouts[origin.holder]) for origin in operands.values()]
+    is_repaired = trace.is_complete and all(repairs)
     return tuple(edit for repair in repairs for edit in repair) if is_repaired else ()
 
 
-def _repair(origin: Link) -> list[Edit]:
+def _repair(origin: Link, found: Layout) -> list[Edit]:
     if origin.is_unwritten_memory:
         return _initialise(origin)
     # Arithmetic on zero does not give zero, and may divide by it.
     if origin.lane.value.is_local or origin.carry is not Carry.MOVE:
         return []
-    found = layout(origin.holder)
     if origin.lane.value.is_undef:
         return [Edit(found.value_of(origin.operand), _zero(origin.lane.value.type))]
     operand = found.operand(origin.operand)
@@ -80,8 +87,8 @@ def _indent(whole: Span) -> str:
     return whole.statement.text[: whole.start]
 
 
-def _at_use(frame: Frame, hazard: Hazard) -> tuple[Edit, ...]:
-    instruction, sink, lanes = hazard.hit
+def _at_use(frame: Frame, hit: Hit) -> tuple[Edit, ...]:
+    instruction, sink, lanes = hit
     value, found = instruction.operands[sink.operand], layout(instruction)
     if value.type.kind in (TypeKind.INTEGER, TypeKind.FLOAT):
         return (Edit(found.value_of(sink.operand), _zero(value.type)),)

@@ -11,8 +11,10 @@ from shaderlens.model.enums import Dialect, SemanticKind, Stage
 from shaderlens.model.function import Function
 from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
+from shaderlens.model.shader import Shader
 from shaderlens.passes.callgraph import call_graph
 from shaderlens.passes.lanes.outputs import Component, bypassed, output_writes
+from shaderlens.passes.lanes.paths.search import Verdict
 from shaderlens.passes.lanes.shapes import as_mask
 from shaderlens.passes.signatures.calls import Side
 from shaderlens.rules.rule import Finding, Note, Rule, Severity, checks
@@ -23,24 +25,27 @@ def _in_vertex_shader(body: str) -> str:
     return f"""target triple = "dxil-ms-dx"
 define void @main() {{
 entry:
+%mode = call i32 @dx.op.loadInput.i32(i32 4, i32 0, i32 0, i8 0, i32 undef)
 {body}
 ret void
 }}
 declare void @dx.op.storeOutput.f32(i32, i32, i32, i8, float)
+declare i32 @dx.op.loadInput.i32(i32, i32, i32, i8, i32)
 !dx.version = !{{!0}}
 !dx.valver = !{{!0}}
 !dx.shaderModel = !{{!1}}
 !dx.entryPoints = !{{!2}}
 !0 = !{{i32 1, i32 0}}
 !1 = !{{!"vs", i32 6, i32 0}}
-!2 = !{{void ()* @main, !"main", !{{null, !{{!3}}, null}}, null, null}}
+!2 = !{{void ()* @main, !"main", !{{!{{!4}}, !{{!3}}, null}}, null, null}}
 !3 = !{{i32 0, !"TEXCOORD", i8 9, i8 0, !{{i32 0}}, i8 2, i32 1, i8 2, i32 0, i8 0, null}}
+!4 = !{{i32 0, !"MODE", i8 5, i8 0, !{{i32 0}}, i8 0, i32 1, i8 1, i32 0, i8 0, null}}
 """
 
 
 _WRITE_X = "call void @dx.op.storeOutput.f32(i32 5, i32 0, i32 0, i8 0, float 1.0)"
 _WRITE_Y = "call void @dx.op.storeOutput.f32(i32 5, i32 0, i32 0, i8 1, float 0.5)"
-_BRANCH = "%lit = icmp eq i32 1, 2\nbr i1 %lit, label %then, label %done\nthen:"
+_BRANCH = "%lit = icmp eq i32 %mode, 0\nbr i1 %lit, label %then, label %done\nthen:"
 
 SOME_PATHS = Rule(
     "LaneOutputOnSomePaths",
@@ -78,7 +83,7 @@ def unwritten_outputs(module: Module, settings: Settings) -> Iterator[Finding]:
         for name in filter(None, (entry.function, entry.patch_function)):
             function = module.function_by_name.get(name)
             if function and _holds_every_write(module, function):
-                yield from _findings(function, (entry, shader.dialect))
+                yield from _findings(function, (entry, shader))
 
 
 def _holds_every_write(module: Module, function: Function) -> bool:
@@ -87,14 +92,14 @@ def _holds_every_write(module: Module, function: Function) -> bool:
 
 
 @memoized
-def _findings(function: Function, context: tuple[EntryPoint, Dialect]) -> list[Finding]:
-    entry, dialect = context
+def _findings(function: Function, context: tuple[EntryPoint, Shader]) -> list[Finding]:
+    entry, shader = context
     written = {component for write in output_writes(function) for component in write.components}
     if any(component.element is None for component in written):
         return []
-    findings = list(_never_written(function, entry, written, dialect is Dialect.DXIL))
+    findings = list(_never_written(function, entry, written, shader.dialect is Dialect.DXIL))
     if entry.stage not in _WRITES_BY_CHOICE:
-        findings += _on_some_paths(function, entry, written)
+        findings += _on_some_paths(function, shader, entry, written)
     return findings
 
 
@@ -104,10 +109,12 @@ def _stand_ins(component: Component) -> set[Component]:
     return {computed_row, component._replace(column=None), computed_row._replace(column=None)}
 
 
-def _on_some_paths(function: Function, entry: EntryPoint, written: set[Component]) -> Iterator[Finding]:
+def _on_some_paths(
+    function: Function, shader: Shader, entry: EntryPoint, written: set[Component]
+) -> Iterator[Finding]:
     # A computed row usually means a loop over the rows, whose trip count is not known here.
     components = sorted(c for c in written if written.isdisjoint(_stand_ins(c)))[:MAX_DIAGNOSTICS]
-    bypasses = bypassed(function, components) if components else {}
+    bypasses = bypassed(function, shader, components) if components else {}
     first_writes = {c: w.instruction for w in reversed(output_writes(function)) for c in w.components}
     for (*_, bypass), group in groupby(sorted(bypasses), lambda c: (*c[:3], bypasses[c])):
         missed = list(group)
@@ -118,8 +125,10 @@ def _on_some_paths(function: Function, entry: EntryPoint, written: set[Component
         )
         notes.append(Note(layout(bypass.exit).keyword, "The shader then returns here."))
         write = first_writes[missed[0]]
-        message = f"{_name(entry, missed)} is written on only some paths."
-        yield SOME_PATHS.at(layout(write).mention(write.form.callee_name), message, tuple(notes))
+        is_shown = bypass.verdict is Verdict.SHOWN
+        message = f"{_name(entry, missed)} {'is' if is_shown else 'may be'} written on only some paths."
+        span = layout(write).mention(write.form.callee_name)
+        yield SOME_PATHS.at(span, message, tuple(notes), severity=None if is_shown else Severity.HINT)
 
 
 def _name(entry: EntryPoint, components: list[Component]) -> str:

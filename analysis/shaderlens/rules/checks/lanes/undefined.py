@@ -1,11 +1,13 @@
 """Undefined lanes that reach a place where they do harm."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from shaderlens.base.settings import Settings
 from shaderlens.base.wording import lane_name, shortened
 from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
+from shaderlens.model.views import Phi
 from shaderlens.passes.decode.glossary import Glossary, Naming, glossary_of
 from shaderlens.passes.lanes.frames import Frame, frame_of
 from shaderlens.passes.lanes.hazards import Hazard, hazards
@@ -25,7 +27,8 @@ UNDEFINED = Rule(
 
     The shader then depends on whatever a register happened to hold, which differs between drivers. The
     validator only sees an `undef` that is written as the operand itself. The usual cause is a variable, or
-    one component of it, that some path never assigns. The notes lead back to the origin.""",
+    one component of it, that some path never assigns. The notes lead back to the origin. Where no
+    inputs are found that take such a path, the finding is only a hint.""",
     wrong="""
     define void @save(ptr %out, float %u) {
       %uv = insertelement <2 x float> poison, float %u, i32 0
@@ -72,6 +75,8 @@ def _finding(frame: Frame, hazard: Hazard, glossary: Glossary) -> Finding:
     hit, paths = hazard.hit, hazard.trace.paths[:_MOST_PATHS]
     verb, reach = ("is", "reaches") if hit.lanes.bit_count() == 1 else ("are", "reach")
     state = "undefined" if hazard.is_certain else "undefined on some paths"
+    if not hazard.is_shown:
+        verb, state, reach = "may be", "undefined", "reach"
     message = sentence(f"{_subject(frame, hit)} {verb} {state} and {reach} {_place(frame, hit, glossary)}")
     notes = [note for path in paths for note in _notes(path)]
     if hazard.in_callee:
@@ -82,7 +87,12 @@ def _finding(frame: Frame, hazard: Hazard, glossary: Glossary) -> Finding:
             Note(span, f"In {shortened(callee.function.title)} it reaches {_place(callee, harm, glossary)}."),
         )
     span = layout(hit.instruction).operand(hit.sink.operand)
-    return UNDEFINED.at(span, message, tuple(dict.fromkeys(notes)), fill_with_zero(frame, hazard))
+    if not hazard.is_shown:
+        message += " No path to that was found, and none is ruled out."
+    severity = None if hazard.is_shown else Severity.HINT
+    return UNDEFINED.at(
+        span, message, tuple(dict.fromkeys(notes)), partial(fill_with_zero, hit, hazard.is_certain), severity
+    )
 
 
 def _subject(frame: Frame, hit: Hit) -> str:
@@ -121,10 +131,7 @@ def _origin(link: Link) -> Note:
         reason = lane.frame.flow(producer).reason
         return Note(layout(producer).name, f"{lane.title} is undefined because {reason}.")
     written = lane.value.text if lane.value.is_undef else "constant"
-    path = (
-        f", on the path from {link.holder.operands[link.operand + 1].text}"
-        if link.holder.opcode == "phi"
-        else ""
-    )
+    phi = Phi.of(link.holder)
+    path = f", on the path from {phi.label_of(link.operand).text}" if phi else ""
     part = f"lane {lane.label} of " if lane.label else ""
     return Note(holder.operand(link.operand), f"It starts as {part}this {written}{path}.")

@@ -11,7 +11,7 @@ from shaderlens.model.intrinsics import intrinsic_name
 from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
 from shaderlens.model.symbols import Symbols
-from shaderlens.passes.decode.catalog import description_of
+from shaderlens.passes.decode.catalog import lowered_name
 from shaderlens.passes.decode.glossary import Glossary, glossary_of
 from shaderlens.passes.lanes.words import sentence
 from shaderlens.passes.uniformity.analysis import Uniformity
@@ -114,8 +114,7 @@ class _Writer:
 
 
 def _derivative_message(instruction: Instruction, source: str) -> str:
-    description = description_of(instruction.form)
-    name = description.operation_name if description else intrinsic_name(instruction.form)
+    name = lowered_name(instruction.form) or intrinsic_name(instruction.form)
     return (
         f"{_HLSL_NAMES.get(name, name)} takes derivatives where only part of a quad may run, because of "
         f"{source}. Compute its operand before the branch{_REPAIRS.get(name, '')}."

@@ -10,8 +10,10 @@ from shaderlens.base.lazy import lazy
 from shaderlens.model.flow.blocks import Block
 from shaderlens.model.flow.search import NO_NODE
 from shaderlens.model.function import Function
-from shaderlens.passes.lanes.facts import Fact, Facts, can_hold, consequences, equal
+from shaderlens.model.views import Branch, Phi, Select, Store, Switch, view
+from shaderlens.passes.lanes.paths.facts import Fact, Facts, can_hold, consequences, equal
 from shaderlens.syntax.statements import Instruction, Statement
+from shaderlens.syntax.values import Value
 
 _MOST_FACTS, _MOST_DOMINATORS = 96, 256
 
@@ -37,12 +39,15 @@ class Guards:
 
     def facts_before(self, holder: Instruction, operand: int, facts: Facts) -> Facts | None:
         """Takes `facts` back through `holder` to that operand. None if no path goes that way."""
-        if holder.opcode == "phi" and holder in self._block_of:
-            return self._before_phi(holder.operands[operand + 1].text, self._block_of[holder], facts)
-        if holder.opcode == "select" and operand:
-            return self._joined(facts, consequences(equal(holder.operands[0], operand == 1), self._function))
-        # A store may be from an earlier turn of a loop, when the same names held other values.
-        return Facts() if holder.opcode == "store" else facts
+        match view(holder):
+            case Phi() as phi if holder in self._block_of:
+                return self._before_phi(phi.label_of(operand).text, self._block_of[holder], facts)
+            case Select(condition=condition) if operand != Select.condition.index:
+                taken = equal(condition, operand == Select.if_true.index)
+                return self._joined(facts, consequences(taken, self._function))
+            case Store():  # It may be from an earlier turn of a loop, when the same names held other values.
+                return Facts()
+        return facts
 
     def _before_phi(self, label: str, target: Block, facts: Facts) -> Facts | None:
         source = self._block_named.get(label)
@@ -58,11 +63,9 @@ class Guards:
             # A value from this block or a later one had, on the way in, its value of an earlier turn.
             if home is None or (home is not target and dominators.covers(home.index, target.index)):
                 kept.append(fact)
-            elif producer and home is target and producer.opcode == "phi":
+            elif home is target and (phi := Phi.of(producer)) and (value := phi.value_from(label)):
                 # Compilers turn an early exit into a flag that is chosen together with the value.
-                for value, came_from in zip(producer.operands[::2], producer.operands[1::2], strict=True):
-                    if came_from.text == label and not value.is_undef:
-                        new += consequences(fact._replace(value=value), self._function)
+                new += () if value.is_undef else consequences(fact._replace(value=value), self._function)
         return self._joined(Facts(kept), new)
 
     def _joined(self, known: Facts, new: Iterable[Fact]) -> Facts | None:
@@ -94,19 +97,13 @@ class Guards:
 
 
 def _branch_facts(source: Block, target: Block) -> Iterator[Fact]:
-    branch = source.terminator
-    if branch is None or branch.opcode not in ("br", "switch") or len(source.successors) < 2:
-        return
-    condition, first, *rest = branch.operands
-    if branch.opcode == "br":
-        yield equal(condition, first.text == target.name)
-        return
-    cases = [
-        (equal(condition, case.unsigned or 0), label.text)
-        for case, label in zip(rest[::2], rest[1::2], strict=True)
-    ]
-    taken = [fact for fact, label in cases if label == target.name]
-    if first.text == target.name:
-        yield from (fact.negated() for fact, label in cases if label != target.name)
-    elif len(taken) == 1:
-        yield taken[0]
+    match source.terminator and len(source.successors) > 1 and view(source.terminator):
+        case Branch(condition=Value() as condition, targets=[if_true, _]):
+            yield equal(condition, if_true.text == target.name)
+        case Switch(condition=condition, default=default, cases=cases):
+            facts = [(equal(condition, case.value.unsigned or 0), case.label.text) for case in cases]
+            taken = [fact for fact, label in facts if label == target.name]
+            if default.text == target.name:
+                yield from (fact.negated() for fact, label in facts if label != target.name)
+            elif len(taken) == 1:
+                yield taken[0]

@@ -1,0 +1,1 @@
+"""Whether a path through the blocks can really be taken."""
