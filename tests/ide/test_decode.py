@@ -127,6 +127,20 @@ def test_hex_floats_show_their_value(marked, words):
     assert words in hover_text(marked)
 
 
+@pytest.mark.parametrize(
+    ("marked", "words"),
+    [
+        ("%k = bitcast i32 10569<|>64608 to float", "`0x3F000000`, are the float **0.5**."),
+        ("%k = bitcast i32 -1082130432 to float\n%m = fmul float %x, %<|>k", "float **-1.0**."),
+        ("%m = fmul float %x, bitcast (i32 10569<|>64608 to float)", "float **0.5**."),
+        ("%<|>k = bitcast double 2.0 to i64", "`0x4000000000000000`, are the i64 **4611686018427387904**."),
+        ("%<|>k = call half @dx.op.bitcastI16toF16(i32 124, i16 15872)", "half **1.5**."),
+    ],
+)  # fmt: skip
+def test_a_cast_of_constant_bits_shows_what_they_become(marked, words):
+    assert words in hover_text(marked)
+
+
 DEBUG = r"""
 define void @main() {
   %a = fadd float 1.0, 2.0, !dbg !0

@@ -68,7 +68,7 @@ def _leaf(of: Type, entries: dict[str, list[int]]) -> Extent:
     else:
         size = (scalar.bits + 7) // 8
         stated = entries.get(f"{'f' if scalar.kind is TypeKind.FLOAT else 'i'}{scalar.bits}", ())
-        alignment = next(iter(stated), 0) or size or 1
+        alignment = next(iter(stated), 0) or 1 << max(size - 1, 0).bit_length()
     return Extent(repeated(of.lanes, aligned(size, alignment)), alignment)
 
 

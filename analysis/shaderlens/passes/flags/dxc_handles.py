@@ -22,6 +22,8 @@ LATEST_VALIDATOR = (1, 10)
 
 def validator_of(shader: Shader) -> tuple[int, int]:
     """DXC takes a module without `!dx.valver` for 1.0. A fragment is more likely to be recent."""
+    if shader.validator and shader.validator[0] == 0:  # DXC compares such a version as the newest.
+        return LATEST_VALIDATOR
     return shader.validator or ((1, 0) if shader.has_metadata else LATEST_VALIDATOR)
 
 

@@ -8,6 +8,7 @@ from shaderlens.model.entry_properties import properties_node
 from shaderlens.model.enums import RAY_STAGES, STAGE_BY_KIND, EntryTag, Stage, member_or
 from shaderlens.model.semantics import STREAMS, Signature, load_signatures
 from shaderlens.model.symbols import Node, Symbols
+from shaderlens.passes.flags.catalog import Bit
 from shaderlens.rules.validator.fields import Field, field_of, whole
 
 GROUP_STAGES = (Stage.COMPUTE, Stage.MESH, Stage.AMPLIFICATION, Stage.NODE)
@@ -131,6 +132,10 @@ def load_entry(point: EntryPoint, symbols: Symbols, module_stage: Stage) -> Entr
                 words |= _topologies(*fields(node, 4)[_STREAM_MASK:])
             case EntryTag.HSState:
                 max_factor = node.value.elements[_MAX_FACTOR].real or 0.0
+    flags = scalars.get(EntryTag.ShaderFlags, absent)
+    if flags.value & Bit.ForceEarlyDepthStencil:
+        # A pixel shader keeps this option in the first byte of the state, and DXC writes it for any stage.
+        words[0] = flags._replace(value=words.get(0, absent).value & ~0xFF | 1)
     kind = _KIND_BY_STAGE[module_stage] if properties or module_stage is not Stage.LIBRARY else len(Stage)
     kind = scalars[EntryTag.ShaderKind].value if EntryTag.ShaderKind in scalars else kind
     stage = STAGE_BY_KIND.get(kind)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from shaderlens.model.data_layout import DataLayout
 from shaderlens.model.enums import Dialect, ResourceKind, Stage, Version, member_or
 from shaderlens.model.function import Function
-from shaderlens.model.memo import memoized, once
+from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
 from shaderlens.model.runs import Run
 from shaderlens.model.shader import Shader, read_declared_flags
@@ -71,6 +71,11 @@ class Facts:
         """If not, 16-bit types are minimum precisions."""
         return bool(self.precision & Bit.NativeLowPrecisionMode)
 
+    @property
+    def has_dxil_1_6(self) -> bool:
+        """By `!dx.version`, where the major version 0 stands for the newest."""
+        return not (1, 0) <= (self.shader.dxil_version or (1, 0)) < (1, 6)
+
     def is_before(self, model: Version) -> bool:
         """False where the shader model is unknown."""
         return self.shader.model is not None and self.shader.model < model
@@ -127,7 +132,7 @@ def targets_of(module: Module) -> Targets | None:
     return _targets(module.symbols, (glossary_of(module), module.data_layout, module.is_fragment))
 
 
-@once
+@memoized
 def _calls_high_level(function: Function) -> bool:
     return any(has_prefix(name, "dx.hl.") for name in function.callees)
 

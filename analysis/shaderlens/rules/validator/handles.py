@@ -6,7 +6,7 @@ from shaderlens.model.enums import ResourceClass, ResourceKind
 from shaderlens.model.function import Definitions
 from shaderlens.model.handles import created_resource
 from shaderlens.model.memo import memoized
-from shaderlens.model.operations import operation_name
+from shaderlens.model.operations import is_dxil_call, operation_name
 from shaderlens.model.resources import UNBOUNDED, Properties, Resource, annotated_properties, constant_fields
 from shaderlens.rules.validator.facts import Facts
 from shaderlens.syntax.statements import Broken, Form, Instruction
@@ -56,7 +56,8 @@ def _made_by(form: Form, facts: Facts) -> Properties | None:
         stated = form.operands[2] if len(form.operands) > 2 else None
         words = constant_fields(stated, 2)
         return NO_RESOURCE if words and not words[0] & 0xFF else annotated_properties(stated)
-    if not facts.is_complete:
+    # A call with a wrong opcode has its own error, and its users need none.
+    if not facts.is_complete or (is_dxil_call(form) and not operation.startswith("CreateHandle")):
         return None
     if operation == "CreateHandle" and not facts.is_library and len(form.operands) > 3:
         created = created_range(form, facts)

@@ -5,7 +5,6 @@ from shaderlens.model.memo import memoized
 from shaderlens.model.runs import Run
 from shaderlens.model.views import View
 from shaderlens.passes.flags.widths import GROUP_SHARED
-from shaderlens.rules.validator.facts import Facts
 from shaderlens.syntax.statements import Form, FunctionHeader, GlobalVariable, Instruction
 from shaderlens.syntax.types import Type, TypeKind
 from shaderlens.syntax.values import Value, ValueKind
@@ -29,13 +28,13 @@ def is_struct(of: Type) -> bool:
     return of.kind in (TypeKind.NAMED, TypeKind.STRUCT)
 
 
-def is_result_struct(of: Type, facts: Facts) -> bool:
+def is_result_struct(of: Type, has_native_16_bit: bool) -> bool:
     """Whether DXIL's operations return it. A row of 16-bit constants has eight members only with native
     types.
     """
     name = of.text.removeprefix("%dx.types.") if of.text.startswith("%dx.types.") else ""
     if name.startswith(("CBufRet.f16", "CBufRet.i16")):
-        return name.endswith(".8") == facts.has_native_16_bit
+        return name.endswith(".8") == has_native_16_bit
     return name in _RESULTS or name.startswith(("ResRet.", "CBufRet."))
 
 
@@ -64,7 +63,11 @@ def _named_by(form: Form) -> tuple[tuple[str, bool], ...]:
     found, pending = [], [(operand, True) for operand in form.operands]
     for value, is_direct in pending:
         found += [(value.text, is_direct)] * (value.kind is ValueKind.GLOBAL)
-        pending += [(element, False) for element in value.elements]
+        # LLVM folds a cast that changes nothing.
+        pending += [
+            (each, is_direct and each.type is value.type and len(value.elements) == 1)
+            for each in value.elements
+        ]
     return tuple(found)
 
 

@@ -13,6 +13,8 @@ REGISTERS, COLUMNS = 32, 4
 
 class Clash(Enum):
     OUTSIDE = auto()
+    OVERRUN = auto()
+    """So many rows that the validator's sum wraps round, and it reads on beyond its last register."""
     INDEXING = auto()
     INTERPOLATION = auto()
     WIDTH = auto()
@@ -73,7 +75,7 @@ class Registers:
         if conflict := next(filter(None, (_column_conflict(*pair) for pair in tenants)), None):
             return conflict
         if len(tenants) < element.rows:
-            return Clash.OUTSIDE, None
+            return Clash.OVERRUN, None
         for others, tenant in tenants:
             others.append(tenant)
         return None

@@ -62,9 +62,7 @@ def _is_external(statement: Statement, facts: Facts) -> bool:
     """Debug information is stripped before validation, and lifetime markers are exempt from DXIL 1.6."""
     if not isinstance(statement, FunctionHeader) or statement.is_definition:
         return False
-    is_marker = has_prefix(statement.name or "", "llvm.lifetime.") and (
-        facts.shader.dxil_version or (1, 0)
-    ) >= (1, 6)
+    is_marker = has_prefix(statement.name or "", "llvm.lifetime.") and facts.has_dxil_1_6
     return not (is_marker or has_prefix(statement.name or "", "llvm.dbg."))
 
 
@@ -74,13 +72,6 @@ def _is_operation(header: Statement) -> bool:
         and bool(header.parameters)
         and has_prefix(header.name or "", "dx.op.")
     )
-
-
-def _is_internal(variable: GlobalVariable, facts: Facts) -> bool:
-    is_provided = variable.name in facts.shader.resource_by_symbol or (
-        variable.name == _HELPER_FLAG and variable.type is I32
-    )
-    return is_shader_memory(variable) or (facts.is_library and is_provided)
 
 
 class _Declared(NamedTuple):
@@ -93,20 +84,32 @@ class _Declared(NamedTuple):
 
 @memoized
 def _declared(symbols: Symbols, facts: Facts) -> _Declared:
-    variables = [s for s in symbols.declarations if isinstance(s, GlobalVariable)]
-    functions = [
-        s for s in symbols.declarations if _is_external(s, facts) and (facts.is_library or _is_operation(s))
-    ]
+    variables = {s.name: s for s in symbols.declarations if isinstance(s, GlobalVariable) and s.name}
+    functions = {
+        s.name: s
+        for s in symbols.declarations
+        if s.name and _is_external(s, facts) and (facts.is_library or _is_operation(s))
+    }
+    records = (symbols.node(resource.node) for resource in facts.shader.resources)
+    cast = {node.global_name(1) for node in records if node and Cast.of(node.get(1))}
+    # The validator looks through the cast around a resource's variable from shader model 6.6.
+    provided = facts.shader.resource_by_symbol.keys() - (cast if facts.is_before((6, 6)) else ())
+    provided |= {
+        name for name, variable in variables.items() if name == _HELPER_FLAG and variable.type is I32
+    }
+    internal = {
+        name: v
+        for name, v in variables.items()
+        if is_shader_memory(v) or (facts.is_library and name in provided)
+    }
     # Metadata is no use, unless through a cast. But a debug build's text still has what DXC later drops.
-    users: Iterable[Run | Statement] = symbols.runs if has_debug_info(symbols) else variables
-    casts = (symbols.node(resource.node) for resource in facts.shader.resources)
-    used = {name for user in users for name in user.mentions}
-    used |= {node.global_name(1) or "" for node in casts if node and Cast.of(node.get(1))}
-    needed = [*(variable for variable in variables if _is_internal(variable, facts)), *functions]
+    users: Iterable[Run | Statement] = symbols.runs if has_debug_info(symbols) else variables.values()
+    used = cast.union(*(user.mentions for user in users))
+    needed: dict[str, Statement] = {**internal, **functions}
     return _Declared(
-        {s.name: s for s in needed if s.name and s.name not in used},
-        frozenset(variable.name or "" for variable in variables if not _is_internal(variable, facts)),
-        frozenset(header.name or "" for header in functions),
+        {name: statement for name, statement in needed.items() if name not in used},
+        frozenset(variables.keys() - internal),
+        facts.functions.like_operations.union(functions),
     )
 
 

@@ -1,12 +1,13 @@
 """The parameters, results and attributes of functions."""
 
 import re
-from functools import cache
+from itertools import chain
 
 from shaderlens.base.wording import listed, plural, shortened
 from shaderlens.model.enums import Stage
+from shaderlens.model.memo import memoized
 from shaderlens.model.symbols import Symbols
-from shaderlens.model.type_table import TypeTable
+from shaderlens.model.type_table import TypeFold, TypeTable
 from shaderlens.rules.validator.dispatch import on_metadata
 from shaderlens.rules.validator.entries import RAY_PARAMETERS
 from shaderlens.rules.validator.examples import validator_rule
@@ -16,7 +17,7 @@ from shaderlens.rules.validator.sites import Findings, a_shader
 from shaderlens.syntax.layout import layout
 from shaderlens.syntax.names import has_prefix, plain_name, short_name
 from shaderlens.syntax.statements import FunctionHeader
-from shaderlens.syntax.types import OPAQUE, VOID, Type, TypeKind
+from shaderlens.syntax.types import VOID, Type, TypeKind
 
 
 def _ray_shader(kind: int, parameters: str) -> str:
@@ -96,17 +97,15 @@ OBJECT_PARAMETER = validator_rule(
     }""",
 )
 
-_OBJECT = re.compile(
-    r"""dx\.types\. | (?!.*_slice_type$) (?:class\.)? (?:struct\.)? (?:
+_OBJECT = r"""
+    dx\.types\. | (?!.*_slice_type$) (?:class\.)? (?:struct\.)? (?:
         (?: Sampler(?:Comparison)?State | RaytracingAccelerationStructure
           | EmptyNode(?:Input|Output|OutputArray) | (?:RasterizerOrdered)?(?:RW)?ByteAddressBuffer ) $
       | (?: (?:AppendStructured|ConsumeStructured|Constant|Texture)Buffer | FeedbackTexture2D(?:Array)?
           | (?:RasterizerOrdered)?(?:RW)?
             (?: (?:Structured)?Buffer | Texture3D | Texture(?:1D|2D|2DMS|Cube)(?:Array)? )
           | (?:Triangle|Point|Line)Stream | NodeOutput(?:Array)? | (?:Group|Thread)NodeOutputRecords
-          | (?:RW)? (?:DispatchNodeInputRecord|GroupNodeInputRecords|ThreadNodeInputRecord) ) < )""",
-    re.VERBOSE,
-)
+          | (?:RW)? (?:DispatchNodeInputRecord|GroupNodeInputRecords|ThreadNodeInputRecord) ) < )"""
 """The names of the structs that stand for HLSL's objects."""
 _DENORM_MODES = [f'"fp32-denorm-mode"="{mode}"' for mode in ("any", "ftz", "preserve")]
 
@@ -116,22 +115,24 @@ def _is_unknown_attribute(attribute: str) -> bool:
     return attribute[0] == '"' and not is_known
 
 
-def _object_in(outer: Type, types: TypeTable) -> Type | None:
-    reached, seen = [outer], {outer}
-    for of in reached:
-        if of.kind is TypeKind.NAMED and _OBJECT.match(plain_name(of.text)):
-            return of
-        is_wrapper = of.kind in (TypeKind.POINTER, TypeKind.ARRAY)
-        parts = {of.element or OPAQUE: None} if is_wrapper else dict.fromkeys(types.resolve(of).members)
-        reached += [part for part in parts if part not in seen]
-        seen.update(parts)
-    return None
+def _named_object(of: Type) -> Type | None:
+    while of.kind in (TypeKind.POINTER, TypeKind.ARRAY) and of.element:
+        of = of.element
+    return of if of.kind is TypeKind.NAMED and re.match(_OBJECT, plain_name(of.text), re.VERBOSE) else None
+
+
+@memoized
+def _objects_within(types: TypeTable) -> TypeFold[Type | None]:
+    def first(body: Type, repeat: int, inside: list[Type | None]) -> Type | None:
+        return next(filter(None, chain(map(_named_object, body.members), inside)), None)
+
+    return TypeFold(types, _named_object, first)
 
 
 @on_metadata
 def function_headers(symbols: Symbols, targets: Targets) -> Findings:
     facts = targets.facts
-    object_in = cache(lambda of: _object_in(of, facts.shader.types))
+    within = _objects_within(facts.shader.types)
     for header in symbols.declarations:
         if not isinstance(header, FunctionHeader) or header.recovered:
             continue
@@ -143,7 +144,7 @@ def function_headers(symbols: Symbols, targets: Targets) -> Findings:
             yield from _entry_header(header, title, target.entries[0].stage, roles) if target else ()
             yield from _struct_parameters(header, title) if not (roles or facts.is_library) else ()
         for place, of in enumerate((header.result, *(parameter.type for parameter in header.parameters)), -1):
-            if found := object_in(of):
+            if found := _named_object(of) or within(pointee_of(of)):
                 span = layout(header).operand(place) if place >= 0 else layout(header).name
                 yield OBJECT_PARAMETER.at(
                     span,

@@ -107,7 +107,7 @@ def _takes_foreign_aggregate(form: Form, facts: Facts) -> bool:
     return (
         facts.is_complete
         and extraction is not None
-        and not is_result_struct(extraction.aggregate.type, facts)
+        and not is_result_struct(extraction.aggregate.type, facts.has_native_16_bit)
     )
 
 

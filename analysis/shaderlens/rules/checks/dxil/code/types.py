@@ -1,12 +1,13 @@
 """The types that values and memory may have."""
 
-from collections.abc import Iterator
+from typing import NamedTuple
 
 from shaderlens.base.wording import shortened
 from shaderlens.model.function import Function
 from shaderlens.model.memo import memoized
 from shaderlens.model.runs import Run
 from shaderlens.model.symbols import Symbols
+from shaderlens.model.type_table import TypeFold, TypeTable
 from shaderlens.model.views import Alloca, ElementPointer, Load, Store, view
 from shaderlens.rules.rule import Rule
 from shaderlens.rules.validator.dispatch import EVERY, groups_in, on_function, on_metadata, on_opcode
@@ -16,7 +17,6 @@ from shaderlens.rules.validator.matrices import MATRIX_PREFIX
 from shaderlens.rules.validator.memory import (
     is_result_struct,
     is_shader_memory,
-    is_struct,
     pointee_of,
     without_arrays,
 )
@@ -71,7 +71,7 @@ RESERVED_NAME = validator_rule(
     "%«dx.|»Light = type { float }\n%light = alloca %«dx.|»Light",
 )
 
-_Faults = Iterator[tuple[Rule, str]]
+_Faults = dict[Rule, str]
 _WIDTHS = (1, 8, 16, 32, 64)
 _STORABLE = ("%dx.types.Handle", "%dx.types.HitObject")
 _MARKERS = ("llvm.lifetime.start", "llvm.lifetime.end")
@@ -81,42 +81,61 @@ def _has_odd_width(of: Type) -> bool:
     return of.kind is TypeKind.INTEGER and of.bits not in _WIDTHS
 
 
+class _Allowance(NamedTuple):
+    """What decides which types memory may hold."""
+
+    is_library: bool
+    has_vectors: bool
+    has_native_16_bit: bool
+
+    def of_leaf(self, of: Type) -> _Faults:
+        title = shortened(of.text)
+        if _has_odd_width(of):
+            return {ODD_WIDTH: f"DXIL has no {title}."}
+        if self.is_library or of.kind is TypeKind.INTEGER or of in (HALF, FLOAT, DOUBLE, OPAQUE):
+            return {}
+        if of.kind is not TypeKind.VECTOR:
+            return {FOREIGN_TYPE: f"Memory cannot hold {title}."}
+        return (
+            {}
+            if self.has_vectors and of.length > 1
+            else {VECTOR_MEMORY: f"Memory cannot hold {title} in this shader model."}
+        )
+
+    def of_aggregate(self, body: Type, repeat: int, inside: list[_Faults]) -> _Faults:
+        faults: _Faults = {}
+        for part, of_part in zip([body.element] if body.element else body.members, inside, strict=True):
+            if part.kind is TypeKind.POINTER and body.kind is TypeKind.STRUCT:
+                faults[NESTED_POINTER] = f"A struct cannot hold the pointer {shortened(part.text)}."
+            else:
+                faults |= self.with_name(part, of_part)
+        return faults
+
+    def with_name(self, of: Type, inside: _Faults) -> _Faults:
+        if of.kind is not TypeKind.NAMED or not has_prefix(of.text, "dx."):
+            return inside
+        if of.text in _STORABLE or of.text.startswith(MATRIX_PREFIX):
+            return {}
+        title = shortened(of.text)
+        faults = {RESERVED_NAME: f"Memory cannot hold {title}: names that start with dx. are reserved."}
+        if is_result_struct(of, self.has_native_16_bit):
+            faults[STRUCT_USE] = f"{title} is only for extractvalue. Keep its members instead."
+        return inside | faults
+
+
+@memoized
+def _faults_within(types: TypeTable, allowance: _Allowance) -> TypeFold[_Faults]:
+    return TypeFold(types, allowance.of_leaf, allowance.of_aggregate)
+
+
 def _memory_faults(outer: Type, facts: Facts) -> _Faults:
     held = pointee_of(outer)
     if held.kind is TypeKind.POINTER:
-        yield NESTED_POINTER, f"{shortened(outer.text)} points to a pointer."
-        return
+        return {NESTED_POINTER: f"{shortened(outer.text)} points to a pointer."}
     if held.kind is TypeKind.ARRAY and held.element is not without_arrays(held):
-        yield NESTED_ARRAY, f"{shortened(held.text)} has more than one dimension."
-        return
-    reached, seen = [held], {held}
-    for part in reached:
-        of = without_arrays(part)
-        title = shortened(of.text)
-        if part.kind is TypeKind.POINTER:
-            yield NESTED_POINTER, f"A struct cannot hold the pointer {title}."
-        elif of.text in _STORABLE or of.text.startswith(MATRIX_PREFIX):
-            continue
-        elif is_struct(of):
-            if of.kind is TypeKind.NAMED and has_prefix(of.text, "dx."):
-                yield RESERVED_NAME, f"Memory cannot hold {title}: names that start with dx. are reserved."
-                if is_result_struct(of, facts):
-                    yield STRUCT_USE, f"{title} is only for extractvalue. Keep its members instead."
-            members = [
-                member
-                for member in dict.fromkeys(facts.shader.types.resolve(of).members)
-                if member not in seen
-            ]
-            seen.update(members)
-            reached += members
-        elif _has_odd_width(of):
-            yield ODD_WIDTH, f"DXIL has no {title}."
-        elif facts.is_library or of.kind is TypeKind.INTEGER or of in (HALF, FLOAT, DOUBLE, OPAQUE):
-            continue
-        elif of.kind is not TypeKind.VECTOR:
-            yield FOREIGN_TYPE, f"Memory cannot hold {title}."
-        elif of.length == 1 or facts.is_before((6, 9)):
-            yield VECTOR_MEMORY, f"Memory cannot hold {title} in this shader model."
+        return {NESTED_ARRAY: f"{shortened(held.text)} has more than one dimension."}
+    allowance = _Allowance(facts.is_library, not facts.is_before((6, 9)), facts.has_native_16_bit)
+    return allowance.with_name(held, _faults_within(facts.shader.types, allowance)(held))
 
 
 def _result_scalar(form: Form, facts: Facts) -> Type:
@@ -135,9 +154,9 @@ def value_types(site: Site) -> Findings:
     faults: list[tuple[Rule, str]] = []
     match view(form):
         case Alloca() | ElementPointer():
-            faults += _memory_faults(facts.shader.types.pointee(form), facts)
+            faults += _memory_faults(facts.shader.types.pointee(form), facts).items()
         case Load(accessed=accessed) | Store(accessed=accessed):
-            faults += _memory_faults(accessed, facts)
+            faults += _memory_faults(accessed, facts).items()
     results = () if _may_mark_lifetime(form, facts) else (_result_scalar(form, facts),)
     for of in (*results, *(operand.type for operand in form.operands)):
         if of is I8:
@@ -175,5 +194,5 @@ def byte_pointers(function: Function, target: Target) -> Findings:
 def global_types(symbols: Symbols, targets: Targets) -> Findings:
     for variable in symbols.declarations:
         if isinstance(variable, GlobalVariable) and is_shader_memory(variable):
-            faults = _memory_faults(variable.type, targets.facts)
+            faults = _memory_faults(variable.type, targets.facts).items()
             yield from (rule.at(layout(variable).name, message) for rule, message in faults)

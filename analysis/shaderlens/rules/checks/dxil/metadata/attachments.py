@@ -137,6 +137,9 @@ def _non_uniform_faults(node: Node, form: Form, facts: Facts) -> _Faults:
 
 
 def _alias_faults(node: Node, form: Form, facts: Facts) -> _Faults:
+    if len(node) == 3 and not node.child(0):
+        yield MALFORMED, f"{node.name} is a type. !tbaa takes an access: the type twice, and then 0."
+        return
     seen, parent = set[int](), node.child(1)
     while (
         parent

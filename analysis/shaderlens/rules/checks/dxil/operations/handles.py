@@ -54,10 +54,10 @@ def declared_range(call: Call) -> Findings:
 @on_operation("CreateHandleFromBinding")
 def bound_range(call: Call) -> Findings:
     binding, index = constant_fields(call["bind"], 4), call["index"].unsigned
-    if call["bind"].is_local:
-        yield call.fault(NO_SUCH_ENTRY, "bind", f"bind must be a constant, not {call.written('bind')}.")
-    elif binding is None:
-        return
+    if binding is None:
+        yield call.fault(
+            NO_SUCH_ENTRY, "bind", "bind must be four constants: two bounds, a space and a class."
+        )
     elif binding[3] >= len(ResourceClass):
         yield call.fault(
             NO_SUCH_ENTRY, "bind", f"The binding's class is {binding[3]}; it must be {CLASS_NUMBERS}."
@@ -70,5 +70,7 @@ def bound_range(call: Call) -> Findings:
 @on_operation("AnnotateHandle")
 def annotated_kind(call: Call) -> Findings:
     words = constant_fields(call["props"], 2)
-    if words and words[0] & 0xFF == ResourceKind.Invalid:
+    if words is None:
+        yield call.fault(NO_SUCH_ENTRY, "props", "props must be two constants.")
+    elif words[0] & 0xFF == ResourceKind.Invalid:
         yield call.fault(NO_SUCH_ENTRY, "props", "props names no resource kind: its lowest byte is 0.")

@@ -160,7 +160,7 @@ def handle_of_other_profile(call: Call) -> Findings:
     if call.facts.is_library != (call.name == "CreateHandleForLib"):
         place = "outside" if call.facts.is_library else "in"
         yield call.fault(WRONG_FUNCTION, None, f"{call.name} is only valid {place} libraries.")
-    elif call.name == "CreateHandle" and (call.facts.shader.dxil_version or (1, 0)) >= (1, 6):
+    elif call.name == "CreateHandle" and call.facts.has_dxil_1_6:
         message = "From shader model 6.6, CreateHandleFromBinding and AnnotateHandle replace CreateHandle."
         yield call.fault(WRONG_FUNCTION, None, message)
 

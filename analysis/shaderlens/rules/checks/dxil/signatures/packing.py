@@ -119,6 +119,15 @@ def packing(site: EntrySite) -> Findings:
                     yield site.at_element(rule, element, part, fault.format(element_title(other)), other)
                 elif clash:
                     yield _outside(site, element)
+                if clash is Clash.OVERRUN:
+                    # What lies there in the validator's memory looks like an element in two columns.
+                    rule = OVERLAP if element.columns > 2 else MIXED_MODES
+                    yield site.at_element(
+                        rule,
+                        element,
+                        Part.ROWS,
+                        "runs on beyond the last register, into what is no signature",
+                    )
 
 
 @on_function("ViewID")

@@ -104,7 +104,7 @@ def _flag_conflict(flags: ModuleFlags, bit: Bit, rule: Rule, objection: str) -> 
 
 
 def _group_conflicts(flags: ModuleFlags, entry: Entry, model: Version) -> Iterator[_Conflict]:
-    stage, (x, y, z) = entry.stage, [size.value for size in entry.threads] or (0, 0, 0)
+    stage, (x, y, z) = entry.stage, [size.value for size in entry.threads] or (1, 1, 1)
     if stage not in GROUP_STAGES:
         yield _flag_conflict(flags, Bit.RequiresGroup, NO_GROUP, f"{a_shader(stage)} has none")
         return
@@ -115,7 +115,9 @@ def _group_conflicts(flags: ModuleFlags, entry: Entry, model: Version) -> Iterat
         yield _flag_conflict(flags, Bit.RequiresGroup, NO_GROUP, "a thread-launch node has none")
         yield _flag_conflict(flags, Bit.UsesDerivatives, LONE_THREAD, "a thread-launch node has none")
     if x % 4 if (y, z) == (1, 1) else x % 2 or y % 2:
-        objection = f"numthreads({x}, {y}, {z}) does not divide into quads"
+        objection = (
+            f"numthreads({x}, {y}, {z}) does not divide into quads" if entry.threads else "it has no threads"
+        )
         yield _flag_conflict(flags, Bit.UsesDerivatives, NO_QUADS, objection)
 
 
