@@ -89,3 +89,12 @@ def test_another_file_is_refused_and_kept(shaderlens, write, content, message, o
 def test_a_missing_baseline_fails(shaderlens, write):
     status, _, errors = shaderlens(*CHECK, "--baseline", "known.json", write("a.ll", dxil("")))
     assert (status, "--write-baseline" in errors) == (2, True)
+
+
+def test_a_cause_past_the_usual_limit_is_not_new_when_an_earlier_one_goes(shaderlens, write, compare):
+    lines = [f"%v{number} = fadd double 1.0, {number}.0" for number in range(25)]
+    shaderlens(*CHECK, "--write-baseline", "known.json", write("d/a.ll", dxil("\n".join(lines))))
+    write("d/a.ll", dxil("\n".join(lines[1:])))
+    assert compare()[0] == 0
+    write("d/a.ll", dxil("\n".join([*lines, "%new = fmul double 1.0, 2.0"])))
+    assert compare()[0] == 1

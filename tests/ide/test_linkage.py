@@ -139,3 +139,8 @@ def test_each_fault_has_a_rule_whose_examples_hold(fault):
     assert (fault, rule.severity) in [(found.code, found.severity) for found in findings(rule.wrong)]
     assert all(found.code != fault and found.severity != "error" for found in findings(rule.right))
     assert explain(fault, None).text.startswith(f"# {fault}")
+
+
+def test_a_missing_input_lists_what_the_earlier_stage_provides():
+    linkage = linked(stage("vs", outputs=[POSITION, COLOR]), stage("ps", inputs=[POSITION, "FOG0 F32 1.xy"]))
+    assert linkage.findings[0].message.endswith("does not output. It outputs SV_Position and COLOR0.")

@@ -101,6 +101,8 @@ class Settings:
     # No key sets these.
     project_folder: str = ""
     """Where `shaderlens.toml` is. Relative paths in settings start there."""
+    lists_every_cause: bool = False
+    """Not a key. Against a baseline, a cause that was past the usual limit would later pass for new."""
     compiler: str | None = None
     """The HLSL compiler that the user chose; empty for one on the PATH; None where none may run."""
     compiler_arguments: tuple[str, ...] = ()

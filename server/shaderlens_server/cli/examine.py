@@ -32,6 +32,7 @@ class Wanted(NamedTuple):
     findings: bool = True
     survey: bool = False
     fixes: bool = False
+    every_cause: bool = False
 
 
 class Job(NamedTuple):
@@ -114,10 +115,11 @@ def require_code(name: str, source: Source) -> Source:
 
 
 def _findings(job: Job, source: Source) -> Result:
-    own = diagnose(source, job.settings)
+    settings = replace(job.settings, lists_every_cause=job.wanted.every_cause)
+    own = diagnose(source, settings)
     failures = [found.message for found in own if found.is_failure]
     late = llvm_diagnostics(
-        source, job.settings, own, lambda why: failures.append(f"{why} {_WITHOUT_LLVM}"), is_one_of_many=True
+        source, settings, own, lambda why: failures.append(f"{why} {_WITHOUT_LLVM}"), is_one_of_many=True
     )
     found = sorted(
         (replace(d, fixes=()) for d in (*own, *late) if not d.is_failure), key=lambda d: d.range.start

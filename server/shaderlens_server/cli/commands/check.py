@@ -42,10 +42,10 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    batch = Batch(arguments, Wanted(fixes=arguments.fix))
     is_writing = arguments.write_baseline is not None
     stored = arguments.write_baseline if is_writing else arguments.baseline
     baseline = None if stored is None else Baseline(stored, may_be_new=is_writing)
+    batch = Batch(arguments, Wanted(fixes=arguments.fix, every_cause=baseline is not None))
     sources, fixes = SourcePaths(batch.finder.for_file), 0
     found: list[tuple[str, Diagnostic]] = []
     for name, result in batch.results(arguments.paths, arguments.skip_others):

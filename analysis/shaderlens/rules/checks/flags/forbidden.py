@@ -36,7 +36,7 @@ def forbidden_features(module: Module, settings: Settings) -> Iterator[Finding]:
     else:
         names += tuple(SAME_FEATURE.get(find_capability(name), "") for name in names)
     for flag in dict.fromkeys(filter(None, map(find_flag, names))):
-        yield from _first_few(module, list(_flag_uses(module, flag)))
+        yield from _first_few(module, settings, list(_flag_uses(module, flag)))
 
 
 def forbidden_capabilities(
@@ -49,7 +49,7 @@ def forbidden_capabilities(
             for reason, statements in capability_causes(module, name, requirements)
             for statement in statements
         ]
-        yield from _first_few(module, uses)
+        yield from _first_few(module, settings, uses)
 
 
 def _flag_uses(module: Module, forbidden: Flag) -> Iterator[tuple[Statement, str]]:
@@ -71,14 +71,16 @@ def _flag_uses(module: Module, forbidden: Flag) -> Iterator[tuple[Statement, str
         yield statement, f"{name} is forbidden, and {reason.text} {effect}."
 
 
-def _first_few(module: Module, uses: Sequence[tuple[Statement, str]]) -> Iterator[Finding]:
+def _first_few(
+    module: Module, settings: Settings, uses: Sequence[tuple[Statement, str]]
+) -> Iterator[Finding]:
     """With debug info the limit counts HLSL lines, so that one statement cannot use it up."""
     places: set[object] = set()
     shown: list[tuple[Statement, str]] = []
     for statement, message in uses:
         origin = origin_of(statement, module.symbols)
         places.add((origin.file, origin.line) if origin else statement)
-        if len(places) > _CAUSES_SHOWN:
+        if len(places) > _CAUSES_SHOWN and not settings.lists_every_cause:
             break
         shown.append((statement, message))
     for statement, message in shown:
