@@ -73,7 +73,7 @@ def test_version_1_stays_readable(write, compare):
     ("content", "message"),
     [
         ('{"format": "shaderlens-baseline", "version": 2}', "a later shaderlens"),
-        ('{"format": "shaderlens-baseline", "version": 1, "findings": [{"file": "a"}]}', "a key is missing"),
+        ('{"format": "shaderlens-baseline", "version": 1, "findings": [{"file": "a"}]}', "finding 1 needs"),
         ("<<<<<<< HEAD\n", "line 1"),
         (dxil(OLD), "this is no baseline"),
     ],

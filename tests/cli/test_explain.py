@@ -71,3 +71,8 @@ def test_low_precision_is_named_for_its_mode(shaderlens, tmp_path, mask, kind):
     for question in (tmp_path / "a.ll", mask):
         output = shaderlens("explain", question)[1]
         assert f"({kind})" in output and f"here that is {kind}" in output
+
+
+def test_a_log_from_a_web_page_and_an_empty_one(shaderlens, log):
+    assert shaderlens("explain", BUGS, LOG.replace(" ", "\xa0")) == shaderlens("explain", BUGS, LOG)
+    assert shaderlens("explain", BUGS, log(""))[0] == 2

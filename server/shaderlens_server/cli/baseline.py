@@ -13,7 +13,7 @@ from shaderlens_server.cli.output import write_output
 from shaderlens_server.cli.records import Record
 from shaderlens_server.encoding import decode
 
-_FORMAT, _VERSION = "shaderlens-baseline", 1
+_VERSION = 1
 
 
 class _Entry(NamedTuple):
@@ -66,7 +66,7 @@ class Baseline:
         ]
         # A finding to a line, so that version control can show and merge changes.
         body = ",".join(f"\n  {row}" for row in rows)
-        text = f'{{"format": "{_FORMAT}", "version": {_VERSION}, "findings": [{body}\n]}}\n'
+        text = f'{{"format": "shaderlens-baseline", "version": {_VERSION}, "findings": [{body}\n]}}\n'
         write_output(self._name, text.encode())
 
     def _path(self, name: str) -> str:
@@ -80,17 +80,29 @@ class Baseline:
     def _read(self) -> None:
         try:
             stored = json.loads(decode(read_bytes(self._name)))
-            if stored["format"] != _FORMAT:
-                raise KeyError("format")
-            if stored["version"] > _VERSION:
-                raise CommandError(f"{self._name}: a later shaderlens wrote this baseline; upgrade to use it")
-            for row in stored["findings"]:
-                self._files[str(row["file"])][_Entry(*(str(row[key]) for key in _Entry._fields))] += row[
-                    "count"
-                ]
-        except json.JSONDecodeError as error:
+        except (ValueError, RecursionError) as error:
             raise CommandError(f"{self._name}: this is no baseline: {error}") from error
-        except (KeyError, TypeError, ValueError, RecursionError) as error:
-            raise CommandError(
-                f"{self._name}: this is no baseline: a key is missing or wrong ({error})"
-            ) from error
+        match stored:
+            case {"format": "shaderlens-baseline", "version": int(version)} if version > _VERSION:
+                raise CommandError(f"{self._name}: a later shaderlens wrote this baseline; upgrade to use it")
+            case {"format": "shaderlens-baseline", "version": int(), "findings": list(rows)}:
+                for number, row in enumerate(rows, 1):
+                    self._add(number, row)
+            case _:
+                raise CommandError(
+                    f"{self._name}: this is no baseline: it needs format, version and findings"
+                )
+
+    def _add(self, number: int, row: object) -> None:
+        match row:
+            case {
+                "file": str(path),
+                "code": str(code),
+                "severity": str(severity),
+                "subject": str(subject),
+                "count": int(count),
+            }:
+                self._files[path][_Entry(code, severity, subject)] += count
+            case _:
+                wanted = "file, code, severity and subject as text, and count as a number"
+                raise CommandError(f"{self._name}: finding {number} needs {wanted}")

@@ -49,7 +49,7 @@ class Explanation(NamedTuple):
 
 def explain(question: str, source: Source | None, uri: str = "") -> Explanation:
     """An empty question asks for every flag of the source."""
-    question = question.strip()
+    question = question.replace("\N{NO-BREAK SPACE}", " ").strip()  # As pasted from a web page.
     modules = source.modules if source else ()
     if source and not question:
         return Explanation(_joined(part for module in modules for part in _all_flags(module, uri)), [])

@@ -59,8 +59,10 @@ def run(arguments: Namespace) -> int:
             loaded, refusal = None, refusal or error
         if loaded and any(module.functions or module.symbols.definitions for module in loaded.modules):
             name, source = word, loaded
-        else:
+        elif decode(data).strip():
             question.append(decode(data))
+        else:
+            raise CommandError(f"{word}: there is nothing to explain: it is empty")
     try:
         text, places = _answer(" ".join(question).strip(), source)
     except Unexplained as error:
