@@ -2,14 +2,13 @@
 
 import json
 from collections.abc import Iterator
-from http.client import HTTPException, parse_headers
-from io import BufferedIOBase
 from itertools import count
 from typing import Any, BinaryIO, TypeVar
 
+from shaderlens_server.frames import framed, read_frames
+
 Json = dict[str, Any]
 T = TypeVar("T")
-_LONGEST_MESSAGE = 16 << 20
 _TYPE_NAMES = {
     str: "a string",
     int: "a whole number",
@@ -37,20 +36,10 @@ class Arguments:
         return default if value is None else value
 
 
-def read_requests(stream: BufferedIOBase) -> Iterator[Json]:
-    """Until the stream ends. Raises `ValueError` once it is no longer the protocol."""
-    while True:
-        try:
-            headers = parse_headers(stream)
-        except HTTPException as error:
-            raise ValueError(error) from error
-        if not headers:
-            return
-        if not 0 <= (length := int(headers.get("Content-Length", -1))) <= _LONGEST_MESSAGE:
-            raise ValueError(f"a message needs a Content-Length of at most {_LONGEST_MESSAGE}")
-        message = json.loads(stream.read(length))
-        if isinstance(message, dict) and message.get("type") == "request":
-            yield message
+def read_requests(stream: BinaryIO) -> Iterator[Json]:
+    """Until the stream ends. Raises `ValueError` once it is no longer JSON."""
+    messages = map(json.loads, read_frames(stream))
+    return (message for message in messages if isinstance(message, dict) and message.get("type") == "request")
 
 
 class Writer:
@@ -59,7 +48,7 @@ class Writer:
 
     def send(self, kind: str, **fields: object) -> None:
         body = json.dumps({"seq": next(self._numbers), "type": kind, **fields}).encode()
-        self._stream.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        self._stream.write(framed(body))
         self._stream.flush()
 
     def event(self, name: str, **body: object) -> None:
