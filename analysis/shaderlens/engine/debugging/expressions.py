@@ -127,7 +127,7 @@ def _constant(number: Number) -> Expression:
 
 def _known(name: str, lookup: Lookup) -> Item:
     if (found := lookup(name)) is None:
-        raise ExpressionError(f"Nothing named `{shortened(name)}` is in scope.")
+        raise ExpressionError(f"Nothing named `{shortened(name)}` is in scope, or it was optimised away.")
     return found
 
 

@@ -96,9 +96,14 @@ class SourceVariables:
         self._marks: dict[Instance, list[_Mark]] = {}
         self.instance_at: dict[object, Instance] = {}
         """By the instruction that marks it."""
+        self._statics: dict[str, Instance] = {}
+        """DXC mirrors a `static` in a local of each function. Here they are one variable again."""
         for step in self._program.steps:
             if step.is_hidden and (marker := read_marker(step.instruction, self._program.module.symbols)):
-                instance = marker.variable, marker.location and marker.location.inlined_at
+                variable = marker.variable
+                instance = variable, marker.location and marker.location.inlined_at
+                if variable.name != variable.source_name:
+                    instance = self._statics.setdefault(variable.source_name, instance)
                 self._marks.setdefault(instance, []).append(_Mark(step, marker))
                 self.instance_at[step.instruction] = instance
 
@@ -108,7 +113,8 @@ class SourceVariables:
         for variable, inlined_at in sorted(
             self._marks, key=lambda one: (one[0].line, one[0].argument or 1 << 16)
         ):
-            found.setdefault((variable.scope, inlined_at), []).append(variable)
+            if variable.name == variable.source_name:
+                found.setdefault((variable.scope, inlined_at), []).append(variable)
         return found
 
     @lazy
@@ -122,14 +128,11 @@ class SourceVariables:
         seen = set()
         for scope in location.scope.outwards() if location.scope else ():
             for variable in self._by_scope.get((scope, location.inlined_at), ()):
-                is_declared = (
-                    variable.argument
-                    or variable.name != variable.source_name
-                    or variable.line <= location.line
-                )
+                is_declared = variable.argument or variable.line <= location.line
                 if is_declared and variable.source_name not in seen:
                     seen.add(variable.source_name)
                     yield variable, location.inlined_at
+        yield from (instance for name, instance in self._statics.items() if name not in seen)
 
     def item(self, instance: Instance, line: int, lane: int, time: int) -> Item:
         """`line` is where its frame stands."""
