@@ -71,7 +71,9 @@ class Editor:
         return self.where
 
     def evaluate(self, expression, level=0, context="watch"):
-        return self.ask("evaluate", expression=expression, frameId=self.frames()[level]["id"], context=context)
+        return self.ask(
+            "evaluate", expression=expression, frameId=self.frames()[level]["id"], context=context
+        )
 
     def value(self, expression, level=0):
         return self.evaluate(expression, level)["result"]

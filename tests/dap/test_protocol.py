@@ -20,11 +20,24 @@ def test_a_session_over_standard_input_and_output():
             ("configurationDone", None, 2),
             ("disconnect", {}, 1),
         ]:
-            adapter.stdin.write(framed(json.dumps({"seq": 1, "type": "request", "command": name, "arguments": arguments}).encode()))
+            adapter.stdin.write(
+                framed(
+                    json.dumps(
+                        {"seq": 1, "type": "request", "command": name, "arguments": arguments}
+                    ).encode()
+                )
+            )
             adapter.stdin.flush()
             seen += [next(messages) for _ in range(count)]
         assert adapter.wait(30) == 0
-    assert [message.get("event") or message["success"] for message in seen] == [True, True, "initialized", True, "stopped", True]
+    assert [message.get("event") or message["success"] for message in seen] == [
+        True,
+        True,
+        "initialized",
+        True,
+        "stopped",
+        True,
+    ]
 
 
 @pytest.mark.parametrize(
@@ -58,11 +71,18 @@ def test_lines_from_zero_and_uris_are_as_the_editor_asks():
     source = (SHADERS / "lights.hlsl").as_uri()
     editor = Editor(linesStartAt1=False, columnsStartAt1=False, pathFormat="uri").launch(LIGHTS, [25], source)
     (frame,) = editor.frames()
-    assert (editor.placed[0]["line"], frame["line"], frame["column"], frame["source"]["path"]) == (25, 25, 16, source)
+    assert (editor.placed[0]["line"], frame["line"], frame["column"], frame["source"]["path"]) == (
+        25,
+        25,
+        16,
+        source,
+    )
 
 
 def test_a_pause_ends_a_search():
-    editor = Editor().launch(LIGHTS, [{"line": 29, "condition": "false"}], SHADERS / "lights.hlsl", stopOnEntry=True)
+    editor = Editor().launch(
+        LIGHTS, [{"line": 29, "condition": "false"}], SHADERS / "lights.hlsl", stopOnEntry=True
+    )
     editor.session.interrupt.set()
     assert (editor.do("continue"), editor.stop["reason"]) == ("main:23", "pause")
     editor.ask("pause")

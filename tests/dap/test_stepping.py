@@ -38,17 +38,28 @@ def test_stepping_follows_the_source_and_its_inlined_calls():
     assert [editor.do("next") for _ in range(6)] == [f"main:{line}" for line in range(24, 30)]
     assert [editor.do("stepIn") for _ in range(2)] == ["weigh:16 < main:29", "weigh:17 < main:29"]
     assert editor.do("stepBack") == "weigh:16 < main:29"
-    assert [editor.do(step) for step in ("stepOut", "next", "stepBack", "stepBack")] == ["main:29", "main:30", "main:29", "main:28"]
+    assert [editor.do(step) for step in ("stepOut", "next", "stepBack", "stepBack")] == [
+        "main:29",
+        "main:30",
+        "main:29",
+        "main:28",
+    ]
 
 
 def test_a_step_over_a_call_stops_at_a_breakpoint_in_it():
     editor = lights(29, 17)
-    assert (editor.do("next"), editor.stop["hitBreakpointIds"]) == ("weigh:17 < main:29", [editor.placed[1]["id"]])
+    assert (editor.do("next"), editor.stop["hitBreakpointIds"]) == (
+        "weigh:17 < main:29",
+        [editor.placed[1]["id"]],
+    )
 
 
 def test_breakpoints_stop_in_both_directions_and_then_the_session_ends():
     editor = lights(29)
-    turns = [editor.value("i")] + [editor.do(way) and editor.value("i") for way in ("continue", "continue", "reverseContinue", "reverseContinue")]
+    turns = [editor.value("i")] + [
+        editor.do(way) and editor.value("i")
+        for way in ("continue", "continue", "reverseContinue", "reverseContinue")
+    ]
     assert turns == ["0", "1", "2", "1", "0"]
     assert (editor.do("reverseContinue"), editor.stop["reason"]) == ("main:23", "entry")
     editor.set_breakpoints(SOURCE)
@@ -75,8 +86,20 @@ def test_conditions_and_hit_counts_choose_the_stops(wish, turns):
 
 
 def test_a_breakpoint_moves_to_code_or_says_what_is_wrong():
-    editor = lights(15, 2, {"line": 29, "condition": "i +"}, {"line": 29, "hitCondition": "often"}, {"line": 25, "condition": "typo"})
-    assert [each.get("line") or each["message"][:11] for each in editor.placed] == [16, "No code tha", "Expected a ", "A hit count", 25]
+    editor = lights(
+        15,
+        2,
+        {"line": 29, "condition": "i +"},
+        {"line": 29, "hitCondition": "often"},
+        {"line": 25, "condition": "typo"},
+    )
+    assert [each.get("line") or each["message"][:11] for each in editor.placed] == [
+        16,
+        "No code tha",
+        "Expected a ",
+        "A hit count",
+        25,
+    ]
     assert editor.where == "main:25"
     assert "Nothing named `typo`" in editor.last("output")["body"]["output"]
 
@@ -89,7 +112,12 @@ def test_another_thread_is_at_the_same_point_in_any_wave():
     editor = lights({"line": 29, "hitCondition": "2"})
     for thread in (5, 12):
         editor.evaluate(f"thread {thread}, 0, 0", context="repl")
-        assert (editor.stop["threadId"], editor.where, editor.value("i"), editor.value("id")) == (thread + 1, "main:29", "1", str(thread))
+        assert (editor.stop["threadId"], editor.where, editor.value("i"), editor.value("id")) == (
+            thread + 1,
+            "main:29",
+            "1",
+            str(thread),
+        )
     assert [thread["id"] for thread in editor.ask("threads")["threads"]] == list(range(9, 17))
     with pytest.raises(Refused, match=r"does not run for the thread \(16, 0, 0\)"):
         editor.ask("shaderlens/thread", thread=[16])
@@ -98,7 +126,10 @@ def test_another_thread_is_at_the_same_point_in_any_wave():
 
 def test_an_inactive_thread_stands_where_it_waits():
     editor = lights(32)
-    assert [thread["name"] for thread in editor.ask("threads")["threads"][2:4]] == ["thread (2, 0, 0) (inactive)", "thread (3, 0, 0)"]
+    assert [thread["name"] for thread in editor.ask("threads")["threads"][2:4]] == [
+        "thread (2, 0, 0) (inactive)",
+        "thread (3, 0, 0)",
+    ]
     assert editor.frames(thread=3)[0]["line"] == 35
     assert (editor.do("next", threadId=3), editor.stop["threadId"]) == ("main:36", 3)
 
@@ -117,7 +148,9 @@ def test_the_ir_is_one_request_away():
 def test_a_source_that_has_changed_is_shown_from_the_embedded_copy(tmp_path):
     shutil.copytree(SHADERS, tmp_path, dirs_exist_ok=True)
     (tmp_path / SOURCE.name).write_text("// newer\n" + SOURCE.read_text())
-    editor = Editor().launch(tmp_path / LIGHTS.name, [26], tmp_path / SOURCE.name, stopOnEntry=True, cwd=str(tmp_path))
+    editor = Editor().launch(
+        tmp_path / LIGHTS.name, [26], tmp_path / SOURCE.name, stopOnEntry=True, cwd=str(tmp_path)
+    )
     assert editor.placed[0]["message"] == "The shader was not compiled from this text."
     source = editor.frames()[0]["source"]
     assert editor.ask("source", sourceReference=source["sourceReference"])["content"] == SOURCE.read_text()
@@ -134,7 +167,12 @@ def test_a_restart_reads_the_files_again_and_keeps_the_breakpoints(kernel, tmp_p
 
 def test_a_real_call_is_a_frame(kernel):
     extra = "define i32 @twice(i32 %x) {\n%y = mul i32 %x, 2\nret i32 %y\n}"
-    editor = kernel("%a = call i32 @twice(i32 %id)\n%b = call i32 @twice(i32 %a)\nwrite %id, %b", 11, extra=extra, thread=[3])
+    editor = kernel(
+        "%a = call i32 @twice(i32 %id)\n%b = call i32 @twice(i32 %a)\nwrite %id, %b",
+        11,
+        extra=extra,
+        thread=[3],
+    )
     assert [editor.do("next"), editor.do("stepIn")] == ["main:12", "twice:17 < main:12"]
     assert (editor.value("%x"), editor.value("%id", level=1)) == ("6", "3")
     assert (editor.do("stepOut"), editor.value("%b"), editor.do("stepBack")) == ("main:13", "12", "main:12")
@@ -146,7 +184,11 @@ def test_a_finding_stops_in_the_thread_that_caused_it_wherever_that_is(kernel):
     assert (editor.stop["reason"], editor.stop["threadId"], editor.where) == ("exception", 1, "main:13")
     assert "`tile[-2]`" in editor.ask("exceptionInfo", threadId=1)["description"]
     assert (editor.do("continue"), editor.stop["threadId"]) == ("main:14", 5)
-    assert (editor.do("continue"), editor.stop["text"], editor.value("%id")) == ("main:14", "RunOutOfBounds", "16")
+    assert (editor.do("continue"), editor.stop["text"], editor.value("%id")) == (
+        "main:14",
+        "RunOutOfBounds",
+        "16",
+    )
     assert (editor.do("continue"), editor.last("exited")["body"]) == (None, {"exitCode": 1})
 
 

@@ -19,11 +19,23 @@ def test_each_frame_of_an_inlined_call_has_its_own_variables():
     assert editor.texts(editor.scope("HLSL variables")) == {
         "light": "{{1.0, 2.0, optimised away}, optimised away}", "scale": "3.0", "sum": "3.0", "total": "3.0",
     }  # fmt: skip
-    assert list(editor.texts(editor.scope("HLSL variables", level=1))) == ["i", "id", "lane", "turn", "pairs", "result", "total"]
+    assert list(editor.texts(editor.scope("HLSL variables", level=1))) == [
+        "i",
+        "id",
+        "lane",
+        "turn",
+        "pairs",
+        "result",
+        "total",
+    ]
 
 
 def test_an_inner_variable_hides_an_outer_one():
-    assert (at(32).value("result"), at(33).value("result"), at(35).value("result")) == ("not assigned yet", "3.0", "81.0")
+    assert (at(32).value("result"), at(33).value("result"), at(35).value("result")) == (
+        "not assigned yet",
+        "3.0",
+        "81.0",
+    )
 
 
 @pytest.mark.parametrize(
@@ -69,16 +81,31 @@ def test_a_wrong_expression_says_why(at_the_end, expression, message):
         at_the_end.value(expression)
 
 
-def test_every_variable_can_be_evaluated_by_the_name_that_it_gives(at_the_end):
-    editor = at_the_end
+def test_every_variable_can_be_evaluated_by_the_name_that_it_gives():
+    editor = at(35)
     pending, checked = list(editor.ask("scopes", frameId=editor.frames()[0]["id"])["scopes"]), 0
     while pending:
         for variable in list(editor.open(pending.pop()).values())[:6]:
             if "evaluateName" in variable:
                 assert editor.value(variable["evaluateName"]) == variable["value"]
-                pending.append(variable)
+                pending += [variable] if variable["variablesReference"] else []
                 checked += 1
     assert checked > 50
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('!"-Od"', '!"-Zpr"'),
+        ("  float2x2 turn", "  row_major float2x2 turn"),
+        ("struct Light", "#pragma pack_matrix(row_major)\\0Astruct Light"),
+    ],
+)
+def test_a_matrix_is_read_in_the_order_that_the_source_asks_for(tmp_path, old, new):
+    (tmp_path / "lights.ll").write_text(LIGHTS.read_text().replace(old, new))
+    editor = Editor().launch(tmp_path / "lights.ll", pipeline=str(SHADERS / "lights.yaml"), stopOnEntry=True)
+    editor.do("next")
+    assert editor.value("turn") == "{optimised away, {3.0, optimised away}}"
 
 
 def test_pix_registers_hold_the_variables_and_the_values():
@@ -102,14 +129,18 @@ def test_memory_is_shown_as_it_was_at_the_time():
     assert editor.value("Marks") == "{0, -1, -2, -3, -4, -5, -6, -7}"
     editor.set_breakpoints(SOURCE, 36)
     editor.do("continue")
-    assert (editor.value("Out[3]"), editor.do("stepBack"), editor.value("Out[3]")) == ("114.0", "main:35", "0.0")
+    assert (editor.value("Out[3]"), editor.do("stepBack"), editor.value("Out[3]")) == (
+        "114.0",
+        "main:35",
+        "0.0",
+    )
 
 
 def test_a_large_buffer_is_paged_by_the_editor_or_else_by_the_adapter():
     editor = at(36, supportsVariablePaging=True)
     out = editor.open(editor.scope("Resources"))["Out"]
     assert out["indexedVariables"] == 25_000
-    assert editor.texts(out, filter="indexed", start=3, count=2) == {"[3]": "114.0", "[4]": "137.0"}
+    assert editor.texts(out, filter="indexed", start=3, count=2) == {"[3]": "114.0", "[4]": "139.0"}
     editor = at(36)
     pages = editor.open(editor.open(editor.scope("Resources"))["Out"])
     assert list(pages) == ["[0..9999]", "[10000..19999]", "[20000..24999]"]

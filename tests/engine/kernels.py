@@ -56,7 +56,7 @@ attributes #0 = {{ nounwind {attributes} }}
 
 def _read(found):
     name, is_float, buffer, index = found.groups()
-    scalar, suffix = ("float", "f32") if is_float else ("i32", "i32")
+    suffix = "f32" if is_float else "i32"
     loaded = f"%dx.types.ResRet.{suffix}"
     return (
         f"{name}.all = call {loaded} @dx.op.bufferLoad.{suffix}(i32 68, %dx.types.Handle {buffer or '%in'}, i32 {index}, i32 0)\n"
@@ -77,13 +77,17 @@ def _operation(found):
 def expanded(text):
     text = re.sub(r"(%\S+) = read(f?) (?:(%out) )?(\S+)", _read, cleandoc(text))
     text = re.sub(r"\bwrite(f?) (\S+), (\S+)", _write, text)
-    text = re.sub(r"= tile (\S+)", r"= getelementptr [64 x i32], [64 x i32] addrspace(3)* @tile, i32 0, i32 \1", text)
+    text = re.sub(
+        r"= tile (\S+)", r"= getelementptr [64 x i32], [64 x i32] addrspace(3)* @tile, i32 0, i32 \1", text
+    )
     return re.sub(r"(?<![\w.@%])([A-Z]\w+) (<[^>]+>|[^\s(]+)\((.*)\)", _operation, text)
 
 
 def kernel_text(body, size=8, extra="", attributes="", coherent="false"):
     size = size if isinstance(size, tuple) else (size, 1)
-    return _FRAME.format(body=expanded(body), extra=expanded(extra), attributes=attributes, size=size, coherent=coherent)
+    return _FRAME.format(
+        body=expanded(body), extra=expanded(extra), attributes=attributes, size=size, coherent=coherent
+    )
 
 
 def run(body, given=(0,), groups=1, words=None, options=None, **frame):
@@ -95,7 +99,9 @@ def run(body, given=(0,), groups=1, words=None, options=None, **frame):
     given = np.array(given, np.float32 if any(isinstance(n, float) for n in given) else np.uint32)
     out = np.zeros(words or grid.count, np.uint32)
     bindings.bind(ResourceClass.SRV, 0, 0, Buffer("In", given.view(np.uint8), FORMATS["UInt32"]))
-    bindings.bind(ResourceClass.UAV, 0, 0, Buffer("Out", out.view(np.uint8), FORMATS["UInt32"], is_writable=True))
+    bindings.bind(
+        ResourceClass.UAV, 0, 0, Buffer("Out", out.view(np.uint8), FORMATS["UInt32"], is_writable=True)
+    )
     execution = Execution(program, bindings, Options(**options or {}))
     execution.out, execution.text = out, text
     execution.run(grid)
@@ -106,5 +112,8 @@ def results(body, **settings):
     """What a shader without findings leaves in `Out`."""
     execution = run(body, **settings)
     assert execution.findings == []
-    assert (run(body, **{**settings, "options": {**settings.get("options", {}), "findings": False}}).out == execution.out).all()
+    assert (
+        run(body, **{**settings, "options": {**settings.get("options", {}), "findings": False}}).out
+        == execution.out
+    ).all()
     return execution.out.tolist()

@@ -41,7 +41,16 @@ def test_a_race_names_both_threads_the_element_and_both_lines():
         "write 0, 1\nwrite 0, 2 ; <-",
         f"%old = {ADD}\n%x = read %out 0 ; <-",
     ],
-    ids=["no wait", "other memory", "write after read", "read too early", "buffer", "values", "later value", "atomic"],
+    ids=[
+        "no wait",
+        "other memory",
+        "write after read",
+        "read too early",
+        "buffer",
+        "values",
+        "later value",
+        "atomic",
+    ],
 )
 def test_a_race_is_found(body):
     assert [text.partition(":")[0] for text in found(body)] == ["RunDataRace"]
@@ -92,15 +101,42 @@ def test_a_correct_shader_has_no_finding(body):
 @pytest.mark.parametrize(
     ("body", "expected"),
     [
-        ("%n = add i32 %id, 1\nwrite %n, 1 ; <-", "RunOutOfBounds: Thread (7, 0, 0) writes `Out[8]`, outside its 8 elements."),
-        ("%x = read %id ; <-\n%y = read %x", "RunOutOfBounds: Thread (1, 0, 0) reads `In[1]`, outside its 1 element, and the value reaches an address at line 13."),
-        ("%x = readf 9 ; <-\n%y = fdiv float %x, %x\nwritef %id, %y", "RunOutOfBounds: Thread (0, 0, 0) reads `In[9]`"),
-        (f"%n = sub i32 %lane, 1\n%own = tile %n\n{PUT} ; <-", "RunOutOfBounds: Thread (0, 0, 0) writes `tile[-1]`, outside its 64 elements."),
-        (f"{NEXT}{GET} ; <-\nwrite %id, %x", "RunUndefinedValue: Thread (0, 0, 0) reads `tile[1]`, which nothing has written"),
-        (f"{FIRST_ONLY}{END}\n%x = phi i32 [1, %then], [undef, %entry] ; <-\nwrite %id, %x", "RunUndefinedValue: Thread (1, 0, 0) uses `undef`"),
-        (f"{FIRST_ONLY}%x = WaveReadLaneAt i32(i32 %id, i32 3) ; <-\nwrite 0, %x\n{END}", "RunUndefinedValue: Thread (0, 0, 0) reads thread 3 of its wave"),
-        (f"%cell = alloca i1\n%c = load i1, i1* %cell ; <-\nbr i1 %c, label %then, label %end\nthen:\n{END}", "RunUndefinedValue: Thread (0, 0, 0) reads `cell`, which nothing has written, and the value reaches a branch"),
-        (f"{FIRST_ONLY}{SYNC} ; <-\n{END}", "RunDivergentBarrier: Only 1 of a group's 8 threads reach this barrier: thread (0, 0, 0) does, and thread (1, 0, 0) does not."),
+        (
+            "%n = add i32 %id, 1\nwrite %n, 1 ; <-",
+            "RunOutOfBounds: Thread (7, 0, 0) writes `Out[8]`, outside its 8 elements.",
+        ),
+        (
+            "%x = read %id ; <-\n%y = read %x",
+            "RunOutOfBounds: Thread (1, 0, 0) reads `In[1]`, outside its 1 element, and the value reaches an address at line 13.",
+        ),
+        (
+            "%x = readf 9 ; <-\n%y = fdiv float %x, %x\nwritef %id, %y",
+            "RunOutOfBounds: Thread (0, 0, 0) reads `In[9]`",
+        ),
+        (
+            f"%n = sub i32 %lane, 1\n%own = tile %n\n{PUT} ; <-",
+            "RunOutOfBounds: Thread (0, 0, 0) writes `tile[-1]`, outside its 64 elements.",
+        ),
+        (
+            f"{NEXT}{GET} ; <-\nwrite %id, %x",
+            "RunUndefinedValue: Thread (0, 0, 0) reads `tile[1]`, which nothing has written",
+        ),
+        (
+            f"{FIRST_ONLY}{END}\n%x = phi i32 [1, %then], [undef, %entry] ; <-\nwrite %id, %x",
+            "RunUndefinedValue: Thread (1, 0, 0) uses `undef`",
+        ),
+        (
+            f"{FIRST_ONLY}%x = WaveReadLaneAt i32(i32 %id, i32 3) ; <-\nwrite 0, %x\n{END}",
+            "RunUndefinedValue: Thread (0, 0, 0) reads thread 3 of its wave",
+        ),
+        (
+            f"%cell = alloca i1\n%c = load i1, i1* %cell ; <-\nbr i1 %c, label %then, label %end\nthen:\n{END}",
+            "RunUndefinedValue: Thread (0, 0, 0) reads `cell`, which nothing has written, and the value reaches a branch",
+        ),
+        (
+            f"{FIRST_ONLY}{SYNC} ; <-\n{END}",
+            "RunDivergentBarrier: Only 1 of a group's 8 threads reach this barrier: thread (0, 0, 0) does, and thread (1, 0, 0) does not.",
+        ),
     ],
 )
 def test_a_finding_stands_where_the_trouble_starts(body, expected):

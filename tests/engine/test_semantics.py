@@ -14,7 +14,9 @@ ALL_ONES, DENORMAL = "4294967295 (-1)", "0x37D0000000000000"
 def computed(instruction, **frame):
     """As the debugger shows it."""
     history = run(f"%result = {instruction}", size=1, options={"watch": (0, 0, 0)}, **frame).history
-    return next(texts[0] for step, texts in history.last_values().items() if step.instruction.name == "%result")
+    return next(
+        texts[0] for step, texts in history.last_values().items() if step.instruction.name == "%result"
+    )
 
 
 @pytest.mark.parametrize(
@@ -82,8 +84,14 @@ def computed(instruction, **frame):
         ("VectorReduceOr i32(<3 x i32> <i32 1, i32 2, i32 8>)", "11"),
         ("bitcast <2 x i16> <i16 1, i16 2> to i32", str(0x20001)),
         ("insertelement <2 x i32> undef, i32 5, i32 1", "<undefined, 5>"),
-        ("shufflevector <2 x i32> <i32 1, i32 2>, <2 x i32> <i32 3, i32 4>, <3 x i32> <i32 3, i32 0, i32 undef>", "<4, 1, undefined>"),
-        ("select <2 x i1> <i1 true, i1 false>, <2 x i32> <i32 1, i32 undef>, <2 x i32> <i32 undef, i32 4>", "<1, 4>"),
+        (
+            "shufflevector <2 x i32> <i32 1, i32 2>, <2 x i32> <i32 3, i32 4>, <3 x i32> <i32 3, i32 0, i32 undef>",
+            "<4, 1, undefined>",
+        ),
+        (
+            "select <2 x i1> <i1 true, i1 false>, <2 x i32> <i32 1, i32 undef>, <2 x i32> <i32 undef, i32 4>",
+            "<1, 4>",
+        ),
     ],
 )
 def test_an_operation_computes_what_dxil_says(instruction, expected):
@@ -91,14 +99,29 @@ def test_an_operation_computes_what_dxil_says(instruction, expected):
 
 
 def test_denormals_stay_where_the_shader_asks():
-    assert computed(f"fmul float {DENORMAL}, 1024.0", attributes='"fp32-denorm-mode"="preserve"') == str(np.float32(2.0**-120))
+    assert computed(f"fmul float {DENORMAL}, 1024.0", attributes='"fp32-denorm-mode"="preserve"') == str(
+        np.float32(2.0**-120)
+    )
 
 
 def test_every_operation_of_a_stage_that_runs_has_a_row():
     """Those of the compiler's DXBC converter, and of features that are refused, have none."""
-    refused = ("Reg", "Ray", "HitObject", "Node", "Record", "Output", "Feedback", "LinAlg", "Reserved", "CycleCounter")
+    refused = (
+        "Reg",
+        "Ray",
+        "HitObject",
+        "Node",
+        "Record",
+        "Output",
+        "Feedback",
+        "LinAlg",
+        "Reserved",
+        "CycleCounter",
+    )
     usable = [op for op in operations().values() if not op.stages or op.stages.intersection(RUNNABLE_STAGES)]
-    assert [op.name for op in usable if op.name not in rows() and not any(word in op.name for word in refused)] == []
+    assert [
+        op.name for op in usable if op.name not in rows() and not any(word in op.name for word in refused)
+    ] == []
 
 
 @pytest.mark.parametrize(
@@ -145,7 +168,13 @@ def test_a_quad_of_a_square_group_is_a_square():
 
 @pytest.mark.parametrize(
     ("code", "found", "total"),
-    [(0, [0, 5, 2, 9], 10), (3, [0, 5, -8, -1], -2), (4, [0, 0, -3, -3], -3), (7, [0, 5, -3, -3], -3), (8, [0, 5, -3, 7], 1)],
+    [
+        (0, [0, 5, 2, 9], 10),
+        (3, [0, 5, -8, -1], -2),
+        (4, [0, 0, -3, -3], -3),
+        (7, [0, 5, -3, -3], -3),
+        (8, [0, 5, -3, 7], 1),
+    ],
 )
 def test_atomics_take_place_in_the_order_of_their_threads(code, found, total):
     body = f"""

@@ -12,7 +12,7 @@ from shaderlens.engine.findings.log import Finding, Log
 from shaderlens.engine.findings.races import MOST_THREADS, Clock
 from shaderlens.engine.history.recorder import Recorder
 from shaderlens.engine.history.timeline import History
-from shaderlens.engine.limits import MAX_STEPS
+from shaderlens.engine.limits import MAX_GROUP_BYTES, MAX_STEPS
 from shaderlens.engine.program import Block, Owner, Program
 from shaderlens.engine.resources.bindings import Bindings
 from shaderlens.engine.scheduler import Scheduler
@@ -70,6 +70,8 @@ class Execution:
         group_size = stage.group_size if isinstance(stage, Grid) else self.wave_size
         sizes = {owner: sum(v.size for v in self.program.variables if v.owner is owner) for owner in Owner}
         group_bytes = (self.program.register_bytes + sizes[Owner.THREAD]) * group_size + sizes[Owner.GROUP]
+        if group_bytes > MAX_GROUP_BYTES:
+            raise CannotRun(f"One group's values need more than the limit of {MAX_GROUP_BYTES >> 20} MB.")
         threads = _RETRYING_THREADS if self.program.retries else _BATCH_THREADS
         most = max(1, min(threads // group_size, _BATCH_BYTES // (group_bytes + 1)))
         first, groups = 0, min(most, -(-_RETRYING_THREADS // group_size))

@@ -56,10 +56,9 @@ class Scopes:
 
     @lazy
     def _variables(self) -> list[Variable]:
-        """Without those that DXC adds to hold places for a debugger."""
-        return [
-            v for v in self._program.variables if not (v.resource or v.name.startswith("@dx.") or not v.size)
-        ]
+        """The globals, without those that DXC adds for its own ends."""
+        named = (variable for variable in self._program.variables if variable.name[0] == "@")
+        return [variable for variable in named if not (variable.resource or variable.name.startswith("@dx."))]
 
     def listed(self, in_source: bool) -> Iterator[Scope]:
         """An editor opens the first."""
@@ -72,7 +71,7 @@ class Scopes:
             "Inputs and outputs", lambda at: listing("", signal_items(self._history, at.lane, at.time))
         )
         if any(variable.owner is not Owner.GROUP for variable in self._variables):
-            yield Scope("Arrays and statics", partial(self._memory, False))
+            yield Scope("Static variables", partial(self._memory, False))
         if any(variable.owner is Owner.GROUP for variable in self._variables):
             yield Scope("Group-shared memory", partial(self._memory, True), is_per_thread=False)
         if self._buffers:
@@ -109,9 +108,15 @@ class Scopes:
 
         def part(index: int) -> Item:
             name, step = values[computed[index]]
-            return result_item(step, name, self._history, at.lane, at.time)
+            return self._value(step, name, at)
 
         return Item("", size=len(computed), part=part, is_indexed=True)
+
+    def _value(self, step: Step, name: str, at: Moment) -> Item:
+        """An `alloca` shows what it holds."""
+        if step.name == "alloca":
+            return self._variable(self._program.variables[step.numbers[0]], at)._replace(name=name)
+        return result_item(step, name, self._history, at.lane, at.time)
 
     def _pix_registers(self, at: Moment) -> Item:
         numbers = self._registers.numbers
@@ -125,10 +130,7 @@ class Scopes:
     def _variable(self, variable: Variable, at: Moment) -> Item:
         read = partial(self._history.contents.number, variable, at.time, lane=at.lane)
         described = self._source.global_item(variable, at.lane, at.time)
-        return described or typed_item(self._title(variable), variable.type, read, 0, self._program)
-
-    def _title(self, variable: Variable) -> str:
-        return variable.name if variable.name[0] == "%" else short_name(variable.name)
+        return described or typed_item(short_name(variable.name), variable.type, read, 0, self._program)
 
     def _memory(self, is_shared: bool, at: Moment) -> Item:
         chosen = (variable for variable in self._variables if (variable.owner is Owner.GROUP) == is_shared)
@@ -145,11 +147,12 @@ class Scopes:
         if name[0] == "%":
             slot = self._program.routines[at.frame.step.routine].slots.get(canonical(name), -1)
             step = history.definitions.get(slot)
-            return result_item(step, name, history, at.lane, at.time) if step else None
+            return self._value(step, name, at) if step else None
         if local := self._locals(at).get(name):
             return local()
         for variable in self._variables:
-            if name in (variable.name, self._title(variable)):
+            described = self._source.stored_globals.get(variable)
+            if name in (variable.name, short_name(variable.name), described and described.source_name):
                 return self._variable(variable, at)
         if found := self._resource(name, at):
             return found

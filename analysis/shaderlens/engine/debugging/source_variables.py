@@ -8,6 +8,7 @@ import numpy as np
 
 from shaderlens.base.lazy import lazy
 from shaderlens.engine.debugging.items import Item, array_item, listing, number_item, vector_item
+from shaderlens.engine.debugging.matrices import MatrixOrders
 from shaderlens.engine.errors import CannotRun
 from shaderlens.engine.findings.origins import Taint
 from shaderlens.engine.history.showing import HANDLE, shown, taint_kind
@@ -47,28 +48,38 @@ class _Mark(NamedTuple):
         return repeat * piece.bits + rest if 0 <= rest < piece.bits else None
 
 
-def part_item(name: str, part: Part, leaf: Callable[[str, Part], Item]) -> Item:
-    of = part.type.underlying
+class _Tree(NamedTuple):
+    """How to show the parts of one variable."""
 
-    def element(label: str, index: int) -> Item:
-        inner = part.element(index)
-        return part_item(label, inner, leaf) if inner else Item(label, OPTIMISED_AWAY)
+    leaf: Callable[[str, Part], Item]
+    is_by_rows: Callable[[Part], bool]
 
-    if of.lengths:
-        return (vector_item if of.is_vector else array_item)(
-            name, part.type.title, max(of.lengths[0], 0), element
-        )
-    if part.is_scalar or of.is_opaque or not of.members:
-        return leaf(name, part)
-    inside = [(inner.path[len(part.path) :].removeprefix("."), inner) for inner in part.parts()]
-    if of.name.startswith("matrix<") and (columns := sum(label.startswith("_1") for label, _ in inside)):
-        cells = sorted(inside, key=lambda pair: pair[0])
+    def item(self, name: str, part: Part) -> Item:
+        of, title = part.type.underlying, part.type.title
+
+        def element(label: str, index: int) -> Item:
+            inner = part.element(index)
+            return self.item(label, inner) if inner else Item(label, OPTIMISED_AWAY)
+
+        if of.lengths:
+            return (vector_item if of.is_vector else array_item)(name, title, max(of.lengths[0], 0), element)
+        if part.is_scalar or of.is_opaque or not of.members:
+            return self.leaf(name, part)
+        inside = {inner.path[len(part.path) :].removeprefix("."): inner for inner in part.parts()}
+        if of.name.startswith("matrix<") and (columns := sum(label.startswith("_1") for label in inside)):
+            return self._matrix(name, part, list(inside.values()), columns)
+        return listing(name, [partial(self.item, *pair) for pair in inside.items()], title)
+
+    def _matrix(self, name: str, matrix: Part, cells: list[Part], columns: int) -> Item:
+        rows = len(cells) // columns
+        down, across = (columns, 1) if self.is_by_rows(matrix) else (1, rows)
 
         def row(label: str, index: int) -> Item:
-            return vector_item(label, "", columns, lambda lane, n: leaf(lane, cells[index * columns + n][1]))
+            return vector_item(
+                label, "", columns, lambda lane, n: self.leaf(lane, cells[index * down + n * across])
+            )
 
-        return array_item(name, part.type.title, len(cells) // columns, row)
-    return listing(name, [partial(part_item, label, inner, leaf) for label, inner in inside], part.type.title)
+        return array_item(name, matrix.type.title, rows, row)
 
 
 def scalar_item(name: str, part: Part, found: Scalar | str) -> Item:
@@ -92,7 +103,7 @@ def scalar_item(name: str, part: Part, found: Scalar | str) -> Item:
 class SourceVariables:
     def __init__(self, history: History) -> None:
         self._history, self._program = history, history.program
-        self._constants = Constants(self._program)
+        self._constants, self._orders = Constants(self._program), MatrixOrders(self._program.module.symbols)
         self._marks: dict[Instance, list[_Mark]] = {}
         self.instance_at: dict[object, Instance] = {}
         """By the instruction that marks it."""
@@ -142,8 +153,11 @@ class SourceVariables:
         def leaf(name: str, part: Part) -> Item:
             return scalar_item(name, part, self._held(instance, part, lane, time) or lacking)
 
-        whole = variable.whole
-        return part_item(variable.source_name, whole, leaf) if whole else Item(variable.source_name, lacking)
+        return self._item(variable, leaf) or Item(variable.source_name, lacking)
+
+    def _item(self, variable: Variable, leaf: Callable[[str, Part], Item]) -> Item | None:
+        tree = _Tree(leaf, partial(self._orders.is_by_rows, variable))
+        return tree.item(variable.source_name, variable.whole) if variable.whole else None
 
     def scalar(self, instance: Instance, path: str, lane: int, time: int) -> Item:
         """By its path, such as `light.color.x`."""
@@ -164,7 +178,7 @@ class SourceVariables:
         def leaf(name: str, part: Part) -> Item:
             return scalar_item(name, part, self._in_memory(storage, part.offset, part, lane, time))
 
-        return part_item(variable.source_name, variable.whole, leaf)
+        return self._item(variable, leaf)
 
     def _held(self, instance: Instance, part: Part, lane: int, time: int) -> Scalar | str | None:
         latest: tuple[int, _Mark, int] | None = None

@@ -41,7 +41,9 @@ def frames_of(step: Step, program: Program, in_source: bool) -> list[Frame]:
     if step.is_hidden or not in_source:
         return [] if step.is_hidden else [Frame(step, None)]
     # DXC makes a handle at the entry, and gives it the line of its first use.
-    is_hoisted = step.name.startswith("CreateHandle") and all(slot in program.constants for slot in step.operands)
+    is_hoisted = step.name.startswith("CreateHandle") and all(
+        slot in program.constants for slot in step.operands
+    )
     location = None if is_hoisted else source_location(step, program)
     return [Frame(step, frame) for frame in location.frames() if frame.line > 0][::-1] if location else []
 

@@ -5,7 +5,7 @@ import numpy as np
 from shaderlens.engine.call import Call
 from shaderlens.engine.resources.formats import Array
 from shaderlens.engine.table import arithmetic, operation
-from shaderlens.engine.values import DType, Value, bare, bits, signed, taint_of, tainted
+from shaderlens.engine.values import DType, Tainted, Value, bare, bits, rearranged, signed, taint_of, tainted
 
 
 def _to_integer(a: Array, dtype: DType, is_signed: bool) -> Array:
@@ -69,6 +69,9 @@ def _reinterpret(call: Call) -> Value:
     numbers, taint = bare(value), taint_of(value)
     if numbers.itemsize == call.dtype.itemsize:
         return tainted(numbers.view(call.dtype), taint)
-    by_thread = np.ascontiguousarray(np.atleast_2d(numbers).T).view(call.dtype).T
-    is_vector = call.step.type is not call.step.type.scalar
-    return tainted(by_thread if is_vector else by_thread[0], np.atleast_2d(taint).max(axis=0))
+    lanes = np.ascontiguousarray(np.atleast_2d(numbers).T).view(call.dtype).T
+    if isinstance(value, Tainted):
+        by_byte = np.repeat(np.atleast_2d(taint), numbers.itemsize, axis=0)
+        taint = by_byte.reshape(len(lanes), call.dtype.itemsize, -1).max(axis=1)
+    whole = tainted(lanes, taint)
+    return whole if call.step.type is not call.step.type.scalar else rearranged(lambda only: only[0], whole)
