@@ -1,5 +1,6 @@
 -- `:Shaderlens NAME [ARGUMENT]`, and the click on a lens.
 
+local hlsl = require("shaderlens.hlsl")
 local live = require("shaderlens.live")
 local running = require("shaderlens.running")
 local server = require("shaderlens.server")
@@ -109,6 +110,7 @@ end
 
 commands.thread, commands.view = running.choose_thread, running.switch_view
 commands.inputs, commands.picture = running.edit_inputs, running.show_picture
+commands.ir, commands.partner = hlsl.show_ir, hlsl.go_to_partner
 
 --- For IR in a file of another type, such as a header from `dxc -Fh`.
 function commands.attach()
@@ -124,7 +126,7 @@ function commands.hints()
 end
 
 --- The commands that need no shader in the current buffer.
-local unattached = { thread = true, view = true, attach = true, disassemble = true }
+local unattached = { thread = true, view = true, attach = true, disassemble = true, ir = true, partner = true }
 
 --- From a report, goes back to the shader beside it.
 local function enter_shader()

@@ -41,6 +41,9 @@ local defaults = {
       require("shaderlens.live").refresh(params.uri)
       return vim.NIL
     end,
+    ["$/shaderlens/sourcesChanged"] = function()
+      require("shaderlens.hlsl").refresh()
+    end,
     ["$/shaderlens/refresh"] = function()
       if not vim.lsp.codelens.enable then
         vim.lsp.codelens.refresh()

@@ -14,7 +14,7 @@ SETTINGS = {
     for group in MANIFEST["contributes"]["configuration"]
     for key, schema in group["properties"].items()
 }
-CLIENT_KEYS = {"server.path", "server.python", "trace.server"}
+CLIENT_KEYS = {"server.path", "server.python", "server.compiler", "server.compilerArguments", "trace.server"}
 
 
 def test_keys_and_defaults_are_the_servers():

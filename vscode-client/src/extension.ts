@@ -3,6 +3,8 @@ import { registerCommands } from "./commands";
 import { replaceCompiledTabs } from "./compiled";
 import { keepCursor } from "./cursor";
 import { lastShader } from "./follow";
+import { showSourceNotes } from "./hlsl/notes";
+import { highlightPartners } from "./hlsl/partners";
 import { isShaderIr, LANGUAGES, looksLikeIr } from "./language";
 import { registerLiveDocuments } from "./live";
 import { registerDebugger } from "./running/debugger";
@@ -30,6 +32,8 @@ export function activate(context: vscode.ExtensionContext): void {
     registerCommands(context, server),
     registerDebugger(context, server),
     showStatus(server),
+    highlightPartners(server),
+    showSourceNotes(server),
     replaceCompiledTabs(server),
     vscode.window.onDidChangeActiveTextEditor(lastShader),
     vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => recognisePaste(document, contentChanges)),

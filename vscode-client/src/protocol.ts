@@ -61,6 +61,23 @@ export interface RunSummary extends Live {
   canSaveInputs: boolean;
 }
 
+/** Stretches of a document, each as its first and last line. */
+export interface Highlight {
+  uri: string;
+  lines: [number, number][];
+}
+
+/** Stands on a line of the source, and leads to a place in the IR. */
+export interface SourceNote extends Place {
+  line: number;
+  detail: string;
+}
+
+export interface SourceNotes {
+  lenses: SourceNote[];
+  notes: SourceNote[];
+}
+
 /** The server's commands, without the prefix `shaderlens.`. */
 export interface Commands {
   targets(uri: string, kind: string, line: number): Place[];
@@ -70,6 +87,9 @@ export interface Commands {
   spirv(uri: string, line: number): Live;
   link(uri: string, otherUri: string): Live;
   unlink(uri: string, otherUri: string): null;
+  compile(uri: string, answer: string | true | null): Live | { question: { prompt: string; value: string } };
+  partners(uri: string, line: number): { highlights: Highlight[]; targets: Place[]; reason: string };
+  sourceNotes(uri: string): SourceNotes;
   hintSettings(uri: string | null): Record<string, boolean>;
   run(uri: string, lens: string, line: number): RunSummary;
   thread(uri: string, thread: number[]): RunSummary;

@@ -93,7 +93,7 @@ class Batch:
             self.skipped += 1  # One of a project's many ordinary headers, say.
         else:
             settings, may_be_other = self.finder.for_file(name), bool(found.folder) or skip_others
-            return Job(name, settings, self._arguments.dxc, self._wanted, may_be_other)
+            return Job(name, settings, self._wanted, may_be_other)
         return None
 
     def _skip(self, name: str, kind: str) -> None:

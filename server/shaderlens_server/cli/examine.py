@@ -20,6 +20,7 @@ from shaderlens_server.cli.records import Record, record_of
 from shaderlens_server.cli.walker import has_shader_suffix
 from shaderlens_server.llvm.verdicts import llvm_diagnostics
 from shaderlens_server.loader.errors import LoadError
+from shaderlens_server.loader.hlsl import as_shown
 from shaderlens_server.loader.load import read_file, related_files
 
 _WITHOUT_LLVM = "Pass --no-verifier to check without it."
@@ -38,7 +39,6 @@ class Wanted(NamedTuple):
 class Job(NamedTuple):
     name: str
     settings: Settings
-    dxc: str
     wanted: Wanted
     may_be_other: bool
     """Whether it was found rather than asked for, so that another format is skipped."""
@@ -84,7 +84,7 @@ def examine(job: Job) -> Result:
             from shaderlens_server.cli.fixing import fix_file  # Most runs do without it.
 
             data, fixed = fix_file(job.name, data, job.settings)
-        source = require_code(job.name, loaded_from(job.name, data, job.dxc, job.settings))
+        source = require_code(job.name, loaded_from(job.name, data, job.settings))
     except NotLlvmText as error:
         # Only flex shares `.ll`. Anything else under that name is a build gone wrong.
         is_other = error.foreign is LEX_SCANNER or os.path.splitext(job.name)[1].lower() != ".ll"
@@ -124,7 +124,12 @@ def _findings(job: Job, source: Source) -> Result:
     found = sorted(
         (replace(d, fixes=()) for d in (*own, *late) if not d.is_failure), key=lambda d: d.range.start
     )
+    merged = once_per_statement(found)
+    records = (record_of(diagnostic, source) for diagnostic in merged)
     return Result(
-        tuple(record_of(diagnostic, source) for diagnostic in once_per_statement(found)),
+        tuple(
+            record._replace(diagnostic=shown)
+            for record, shown in zip(records, as_shown(merged, source), strict=True)
+        ),
         failures=tuple(f"{job.name}: {failure}" for failure in dict.fromkeys(failures)),
     )

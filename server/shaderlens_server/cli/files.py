@@ -2,12 +2,15 @@
 
 import os
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from shaderlens.base.settings import Settings
+from shaderlens.base.wording import printable
 from shaderlens.model.source import Source
 from shaderlens.syntax.foreign import Foreign
 from shaderlens_server.cli.console import CommandError
-from shaderlens_server.loader.errors import LoadError, NotAShader
+from shaderlens_server.loader.errors import CompileFailed, LoadError, NotAShader
 from shaderlens_server.loader.load import load_bytes, read_file, read_stream
 
 
@@ -28,21 +31,30 @@ def read_bytes(name: str) -> bytes:
         raise CommandError(str(error)) from error
 
 
-def load(name: str, dxc: str = "", settings: Settings | None = None) -> Source:
+def load(name: str, settings: Settings) -> Source:
     """Raises `CommandError` for a file that is missing, unreadable or no shader."""
-    return loaded_from(name, read_bytes(name), dxc, settings)
+    return loaded_from(name, read_bytes(name), settings)
 
 
-def loaded_from(name: str, data: bytes, dxc: str = "", settings: Settings | None = None) -> Source:
+def loaded_from(name: str, data: bytes, settings: Settings) -> Source:
+    with as_command_errors(name):
+        return load_bytes(name, data, settings)
+
+
+@contextmanager
+def as_command_errors(name: str) -> Iterator[None]:
     try:
-        return load_bytes(name, data, settings or Settings())
+        yield
     except NotAShader as error:
         raise NotLlvmText(name, error.foreign) from error
     except LoadError as error:
+        # In the compiler's own form, which editors and CI logs know how to follow.
+        for line in error.lines if isinstance(error, CompileFailed) else ():
+            print(printable(line), file=sys.stderr)
         raise CommandError(str(error)) from error
 
 
-def load_both(first: str, second: str, dxc: str) -> tuple[Source, Source]:
+def load_both(first: str, second: str, settings_for: Callable[[str], Settings]) -> tuple[Source, Source]:
     if first == second == "-":
         raise CommandError("only one of the two files can be standard input")
-    return load(first, dxc), load(second, dxc)
+    return load(first, settings_for(first)), load(second, settings_for(second))

@@ -1,9 +1,10 @@
 """The options that commands share, and the settings that they choose."""
 
+import operator
 import os
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -57,6 +58,13 @@ _GATES = {
     "check.rootSignature": ("ContainerRootSignatureIncompatible",),
 }
 """The rules behind an option. Where it is given, no project file can soften them."""
+_COMPILER_OPTIONS = {
+    "-T": ("PROFILE", "such as ps_6_6"),
+    "-E": ("ENTRY", "the entry function (default: main)"),
+    "-D": ("NAME[=VALUE]", "define a macro"),
+    "-I": ("FOLDER", "look for includes here"),
+    "--compiler-arg": ("ARGUMENT", "any other, as in --compiler-arg=-Od"),
+}
 DIAGNOSTIC_SETTINGS = (
     "check.forbid",
     "check.maxShaderModel",
@@ -67,10 +75,14 @@ DIAGNOSTIC_SETTINGS = (
 )
 
 
-def add_dxc_option(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--dxc", default="", metavar="PROGRAM", help="disassembles containers (default: dxc on the PATH)"
-    )
+def add_compiler_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group(
+        "HLSL", f"These override its RUN line and {configuration.FILE_NAME}."
+    ).add_argument
+    add("--compiler", "--dxc", default="", metavar="PROGRAM", help="dxc or clang (default: one on the PATH)")
+    for option, (metavar, meaning) in _COMPILER_OPTIONS.items():
+        joined = partial(operator.add, option if len(option) == 2 else "")
+        add(option, dest="compiler_arguments", action="append", type=joined, metavar=metavar, help=meaning)
 
 
 def add_settings_options(parser: ArgumentParser, *keys: str) -> None:
@@ -88,7 +100,9 @@ class SettingsFinder:
     """Gives each input its settings. Raises `CommandError` for a mistake in them."""
 
     def __init__(self, arguments: Namespace) -> None:
-        self._chosen: Path | None = arguments.config
+        self._chosen: Path | None = getattr(arguments, "config", None)
+        self._compiler: str | None = getattr(arguments, "compiler", None)
+        self._compiler_arguments = tuple(getattr(arguments, "compiler_arguments", None) or ())
         self._overrides = {key: getattr(arguments, key, None) for key in _OPTIONS}
         pairs = (pair.partition("=") for pair in self._overrides["rules"] or ())
         self._overrides["rules"] = {name: severity for name, _, severity in pairs}
@@ -107,7 +121,7 @@ class SettingsFinder:
         settings, own = configuration.with_root_signature(settings, folder)
         if problems := problems + own:
             raise CommandError(" ".join(problems))
-        return settings
+        return replace(settings, compiler=self._compiler, compiler_arguments=self._compiler_arguments)
 
     def for_file(self, name: str) -> Settings:
         # Not `Path.absolute`: with its `..` kept, the parents would include the folder that was left.

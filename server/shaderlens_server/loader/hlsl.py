@@ -2,8 +2,11 @@
 
 import os
 import re
+from dataclasses import replace
 
 from shaderlens.model.source import Source
+from shaderlens.rules.diagnose import Diagnostic
+from shaderlens.syntax.document import Position, Range
 from shaderlens.syntax.foreign import HLSL, Foreign
 from shaderlens_server.loader.search import SEARCHED_SUFFIXES
 
@@ -13,6 +16,34 @@ _IR = re.compile(r"^(?:define|target) ", re.MULTILINE)
 
 class HlslSource(Source):
     """IR that was compiled just now. The user has not seen it, so findings belong on the HLSL's lines."""
+
+
+def as_shown(diagnostics: list[Diagnostic], source: Source) -> list[Diagnostic]:
+    """On the lines of the file that the user named."""
+    return (
+        [
+            replace(
+                each,
+                range=_shown(each.range, source),
+                notes=tuple((_shown(at, source), text) for at, text in each.notes),
+            )
+            for each in diagnostics
+        ]
+        if isinstance(source, HlslSource)
+        else diagnostics
+    )
+
+
+def line_as_shown(line: int, source: Source) -> int:
+    """Both count from 1."""
+    end = source.document.clamp(Position(line - 1, 1 << 30))
+    return _shown(Range(end, end), source).start.line + 1 if isinstance(source, HlslSource) else line
+
+
+def _shown(where: Range, source: Source) -> Range:
+    from shaderlens.ide.source.findings import in_main_file  # Compiled shaders do without it.
+
+    return in_main_file(where, source)
 
 
 def is_offload_test(name: str, text: str) -> bool:

@@ -11,6 +11,7 @@ from shaderlens.model.source import Source
 from shaderlens.syntax.foreign import recognise
 from shaderlens_server.encoding import decode
 from shaderlens_server.loader.errors import LoadError, NotAShader
+from shaderlens_server.loader.hlsl import is_hlsl
 
 
 def load_file(name: str, settings: Settings) -> Source:
@@ -26,7 +27,12 @@ def load_bytes(name: str, data: bytes, settings: Settings) -> Source:
 
         if source := load_compiled(name, data, text, settings):
             return source
-    if foreign := recognise(text):
+    foreign = recognise(text)
+    if settings.compiler is not None and is_hlsl(name, text, foreign):
+        from shaderlens_server.hlsl.loading import load_hlsl
+
+        return load_hlsl(name, text, settings)
+    if foreign:
         raise NotAShader(name, foreign)
     return Source.parse(text)
 

@@ -9,6 +9,7 @@ from shaderlens.syntax.document import Position
 from shaderlens.syntax.layout import first_token
 from shaderlens.syntax.statements import Statement
 from shaderlens_server.lsp.documents import Json, Snapshot
+from shaderlens_server.lsp.refusals import inert
 from shaderlens_server.lsp.source_view import SourceView
 from shaderlens_server.lsp.uris import name_of
 
@@ -34,12 +35,19 @@ def of_source_line(views: Sequence[SourceView], uri: str, line: int) -> Json:
                 highlights.append({"uri": shader.uri, "lines": _stretches(shader, found)})
                 label = f"{name_of(shader.uri)} {module.title}".strip() + f": {plural(len(found), 'line')}"
                 targets.append(shader.place(label, first_token(found[0])))
-    return {"highlights": highlights, "targets": targets}
+    is_source = any(view.files_in(uri) for view in views)
+    reason = (
+        "This line has no code in the IR."
+        if is_source
+        else "No open debug build was compiled from this text."
+    )
+    return {"highlights": highlights, "targets": targets, "reason": reason}
 
 
 def of_ir_line(views: Sequence[SourceView], line: int) -> Json:
     """`targets` has its own source line, then the calls that it was inlined at."""
     highlights, targets = list[Json](), list[Json]()
+    reason = "This shader has no debug info. Compile it with -Zi."
     for view in views:
         shader, document = view.snapshot, view.snapshot.source.document
         found = document.statement_at(Position(line, len(document.line(line))))
@@ -53,7 +61,12 @@ def of_ir_line(views: Sequence[SourceView], line: int) -> Json:
         for file, number, _ in places[:1]:
             siblings = statements_from(module, file, number)
             highlights.append({"uri": shader.uri, "lines": _stretches(shader, siblings)})
-    return {"highlights": highlights, "targets": targets}
+        reason = (
+            f"{printable(places[0].file.path)} was not found. Set source.pathMap."
+            if places
+            else "This line has no place in the source."
+        )
+    return {"highlights": highlights, "targets": targets, "reason": inert(reason)}
 
 
 def notes_in(views: Sequence[SourceView], uri: str) -> Json:

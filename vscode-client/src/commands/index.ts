@@ -3,6 +3,8 @@
 import * as vscode from "vscode";
 import { showDisassembly } from "../compiled";
 import { lastShader } from "../follow";
+import { showIr } from "../hlsl/compile";
+import { goToPartner, openBeside } from "../hlsl/partners";
 import { OverviewPanel } from "../overview/panel";
 import { runCommands } from "../running/commands";
 import { Runs } from "../running/runs";
@@ -31,6 +33,10 @@ export function registerCommands(context: vscode.ExtensionContext, server: Conne
     showSpirv: () => showSpirv(server, shader()),
     checkLinkage: () => linkages.check(shader()),
     endLinkage: () => linkages.end(),
+    showIr: () => showIr(server, false),
+    showIrWith: () => showIr(server, true),
+    goToPartner: () => goToPartner(server),
+    openBeside,
     toggleHints: () => toggleHints(shader()),
     chooseHints: () => chooseHints(server),
     ...runCommands(server, runs, shader),

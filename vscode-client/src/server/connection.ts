@@ -26,17 +26,30 @@ const LENS_CLICKS: Record<string, (...args: unknown[]) => unknown> = {
   "shaderlens.debug": (_uri, _kind, line) => vscode.commands.executeCommand("shaderlens.debugShader", line),
 };
 
+/** Even a trusted workspace does not choose the compiler. */
+function startOptions(): Record<string, unknown> {
+  const users = (key: string) => vscode.workspace.getConfiguration("shaderlens.server").inspect(key)?.globalValue;
+  return {
+    trusted: vscode.workspace.isTrusted,
+    compiler: users("compiler"),
+    compilerArguments: users("compilerArguments"),
+  };
+}
+
 export class Connection {
   readonly log = vscode.window.createOutputChannel("shaderlens", { log: true });
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly startedOrStopped = new vscode.EventEmitter<boolean>();
   private readonly documentChanged = new vscode.EventEmitter<string>();
+  private readonly sourcesChanged = new vscode.EventEmitter<void>();
   /** Fires when answers may differ for the same text: the server started or stopped, or says so. */
   readonly onDidChange = this.changed.event;
   /** Tells whether it now runs. */
   readonly onDidStartOrStop = this.startedOrStopped.event;
   /** Gives the URI of a live document that has a new text. */
   readonly onDidChangeDocument = this.documentChanged.event;
+  /** Fires when what the open debug builds say about their HLSL may differ. */
+  readonly onDidChangeSources = this.sourcesChanged.event;
   private client?: LanguageClient;
   /** Starts, stops and installs run one at a time. Undefined until the server is first needed. */
   private queue?: Promise<void>;
@@ -111,6 +124,7 @@ export class Connection {
     client.onDidChangeState(({ newState }) => {
       if (newState === State.Starting) return;
       this.changed.fire();
+      this.sourcesChanged.fire();
       this.startedOrStopped.fire(newState === State.Running);
     });
     // A feature is set up again after a crash, and last, so its handler replaces the library's own.
@@ -126,13 +140,14 @@ export class Connection {
   private listenTo(client: LanguageClient): void {
     client.onRequest(TextDocumentContentRefreshRequest.type, ({ uri }) => this.documentChanged.fire(uri));
     client.onNotification("$/shaderlens/refresh", () => this.changed.fire());
+    client.onNotification("$/shaderlens/sourcesChanged", () => this.sourcesChanged.fire());
   }
 
   private clientOptions(): LanguageClientOptions {
     return {
       // No scheme is named, so that untitled buffers and versions from Git work too.
       documentSelector: LANGUAGES.map((language) => ({ language })),
-      initializationOptions: () => ({ ...settings(), server: { trusted: vscode.workspace.isTrusted } }),
+      initializationOptions: () => ({ ...settings(), server: startOptions() }),
       outputChannel: this.log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
       middleware: {

@@ -1,12 +1,8 @@
 """Where in the source a finding belongs."""
 
-from collections.abc import Iterable
-from dataclasses import replace
-
 from shaderlens.ide.source.lines import Place, entry_places, places_of
 from shaderlens.model.debug_info.sources import main_file
 from shaderlens.model.source import Source
-from shaderlens.rules.diagnose import Diagnostic
 from shaderlens.syntax.document import Position, Range
 
 
@@ -23,17 +19,10 @@ def entry_place(where: Range, source: Source) -> Place:
     return entries.get(function, first) if function else first
 
 
-def on_source_lines(diagnostics: Iterable[Diagnostic], source: Source) -> list[Diagnostic]:
-    """With the ranges of the file that was compiled. What happens in an include stands at the call."""
-
-    def moved(where: Range) -> Range:
-        main = main_file(source.module_at(where.start.line).symbols)
-        places = (*places_at(where, source), entry_place(where, source))
-        _, line, column = next((place for place in places if place.file == main), Place(main, 1))
-        start = Position(line - 1, max(column - 1, 0))
-        return Range(start, start)
-
-    return [
-        replace(each, range=moved(each.range), notes=tuple((moved(at), text) for at, text in each.notes))
-        for each in diagnostics
-    ]
+def in_main_file(where: Range, source: Source) -> Range:
+    """Its place in the file that was compiled. What happens in an include stands at the call."""
+    main = main_file(source.module_at(where.start.line).symbols)
+    places = (*places_at(where, source), entry_place(where, source))
+    _, line, column = next((place for place in places if place.file == main), Place(main, 1))
+    start = Position(line - 1, max(column - 1, 0))
+    return Range(start, start)

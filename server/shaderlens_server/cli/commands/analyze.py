@@ -23,10 +23,11 @@ from shaderlens_server.cli.findings import as_text
 from shaderlens_server.cli.options import (
     DIAGNOSTIC_SETTINGS,
     SettingsFinder,
-    add_dxc_option,
+    add_compiler_options,
     add_settings_options,
 )
 from shaderlens_server.cli.walker import expanded
+from shaderlens_server.loader.hlsl import as_shown
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -41,7 +42,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--variables", action="store_true", help="add each value's variable to the JSON")
     parser.add_argument("--spirv", action="store_true", help="add SPIR-V capabilities to the JSON")
     parser.add_argument("--uniformity", action="store_true", help="add the values that can differ in a wave")
-    add_dxc_option(parser)
+    add_compiler_options(parser)
     add_settings_options(parser, *DIAGNOSTIC_SETTINGS)
 
 
@@ -54,7 +55,7 @@ def run(arguments: Namespace) -> int:
         try:
             if unlisted:
                 raise CommandError(f"{name}: {unlisted}")
-            source = load(name, arguments.dxc)
+            source = load(name, settings)
         except CommandError as error:
             complain(str(error))
             status = FAILED
@@ -110,7 +111,7 @@ def _report(
             yield from (section.title, table(row.cells for row in section.rows))
         if uniformity:
             yield from uniformity_report(module)
-    for diagnostic in once_per_statement(diagnostics):
+    for diagnostic in as_shown(once_per_statement(diagnostics), source):
         yield from as_text(name, diagnostic)
 
 

@@ -12,6 +12,7 @@ from shaderlens.passes.pix.annotate import AlreadyAnnotated, CannotAnnotate, ann
 from shaderlens.syntax.foreign import recognise
 from shaderlens_server.cli.console import CLEAN, CommandError
 from shaderlens_server.cli.files import loaded_from, read_bytes
+from shaderlens_server.cli.options import SettingsFinder, add_compiler_options
 from shaderlens_server.cli.output import require_other_file, write_output
 from shaderlens_server.cli.rewriting import Rewriter
 from shaderlens_server.encoding import decode
@@ -27,13 +28,14 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--replace", action="store_true", help="replace annotations that the text already has"
     )
+    add_compiler_options(parser)
 
 
 def run(arguments: Namespace) -> int:
     name, data = arguments.file, read_bytes(arguments.file)
     output = name if arguments.in_place else arguments.output
     if is_compiled(data) or recognise(decode(data)):
-        data = loaded_from(name, data).document.text.encode()
+        data = loaded_from(name, data, SettingsFinder(arguments).for_file(name)).document.text.encode()
         require_other_file(output, name)
     try:
         written = _annotated(data, arguments.replace)

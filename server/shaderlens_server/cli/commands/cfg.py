@@ -12,7 +12,7 @@ from shaderlens.ide.flow.diagrams import FORMATS, flow_text, main_function
 from shaderlens_server.cli.choices import chosen_functions, chosen_modules, titles_of
 from shaderlens_server.cli.console import CLEAN, CommandError
 from shaderlens_server.cli.files import load
-from shaderlens_server.cli.options import add_dxc_option
+from shaderlens_server.cli.options import SettingsFinder, add_compiler_options
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -22,12 +22,14 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--module", type=int, metavar="N", help="counts from 1; default: the first that has the function"
     )
-    add_dxc_option(parser)
+    add_compiler_options(parser)
 
 
 def run(arguments: Namespace) -> int:
     file, name = arguments.file, arguments.function
-    modules = chosen_modules(file, load(file, arguments.dxc).modules, arguments.module)
+    modules = chosen_modules(
+        file, load(file, SettingsFinder(arguments).for_file(file)).modules, arguments.module
+    )
     chosen = chosen_functions(file, modules, name)
     if name is None:
         titles = titles_of([function for _, function in chosen])

@@ -17,7 +17,7 @@ from shaderlens_server.cli.batch import Batch, add_batch_options
 from shaderlens_server.cli.console import CLEAN, FAILED, FOUND_ERRORS, CommandError, tell
 from shaderlens_server.cli.examine import Wanted, require_code
 from shaderlens_server.cli.files import load
-from shaderlens_server.cli.options import SettingsFinder, add_dxc_option, add_settings_options
+from shaderlens_server.cli.options import SettingsFinder, add_compiler_options, add_settings_options
 
 _IDENTICAL = "The code is identical, names and numbering aside."
 
@@ -27,7 +27,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("new", metavar="NEW")
     parser.add_argument("--exit-code", action="store_true", help="exit 1 if anything changed")
     add_batch_options(parser)
-    add_dxc_option(parser)
+    add_compiler_options(parser)
     add_settings_options(parser, "source.pdbFolders")
 
 
@@ -43,9 +43,7 @@ def _compare_files(arguments: Namespace) -> int:
     names, finder = (arguments.old, arguments.new), SettingsFinder(arguments)
     if names == ("-", "-"):
         raise CommandError("only one of the two files can be standard input")
-    old, new = (
-        require_code(name, load(name, arguments.dxc, finder.for_file(name))).modules for name in names
-    )
+    old, new = (require_code(name, load(name, finder.for_file(name))).modules for name in names)
     if len(old) != len(new):
         counts = f"{plural(len(old), 'module')} and {arguments.new} has {len(new)}"
         raise CommandError(f"{arguments.old} has {counts}; modules are compared in order.")

@@ -1,16 +1,19 @@
 """Print a compiled shader as `dxc -dumpbin` prints it.
 
 FILE is a container, a PDB, bitcode, or a C header that holds containers. Exits 2 if it is corrupt.
+For HLSL it prints the IR that the other commands work on.
 """
 
 import sys
 from argparse import ArgumentParser, Namespace
 
 from shaderlens_server.cli.console import CLEAN, FAILED, CommandError, complain
-from shaderlens_server.cli.files import read_bytes
-from shaderlens_server.cli.options import SettingsFinder, add_settings_options
+from shaderlens_server.cli.files import loaded_from, read_bytes
+from shaderlens_server.cli.options import SettingsFinder, add_compiler_options, add_settings_options
 from shaderlens_server.cli.output import require_other_file, write_output
+from shaderlens_server.encoding import decode
 from shaderlens_server.loader.errors import LoadError
+from shaderlens_server.loader.hlsl import is_hlsl
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -23,6 +26,7 @@ def configure(parser: ArgumentParser) -> None:
         "--pdb", action="store_true", help="use a stripped container's PDB, as the other commands do"
     )
     shown.add_argument("--root-signature", action="store_true", help="print only that, in HLSL's syntax")
+    add_compiler_options(parser)
     add_settings_options(parser, "source.pdbFolders")
 
 
@@ -37,6 +41,8 @@ def run(arguments: Namespace) -> int:
     try:
         if arguments.root_signature:
             text = compiled_root_signature(name, data) + "\n"
+        elif is_hlsl(name, decode(data), None):
+            text = loaded_from(name, data, SettingsFinder(arguments).for_file(name)).document.text
         else:
             text, _, faults = required_listing(
                 name, data, SettingsFinder(arguments).for_file(name) if arguments.pdb else None

@@ -15,6 +15,7 @@ examples:
 import os
 import re
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 
 from shaderlens.base.settings import Settings
 from shaderlens.base.wording import printable
@@ -26,7 +27,7 @@ from shaderlens.passes.spirv.target import has_spirv_triple
 from shaderlens_server.cli.console import CLEAN, CommandError
 from shaderlens_server.cli.files import NotLlvmText, loaded_from, read_bytes
 from shaderlens_server.cli.findings import place
-from shaderlens_server.cli.options import add_dxc_option
+from shaderlens_server.cli.options import SettingsFinder, add_compiler_options
 from shaderlens_server.encoding import decode
 
 _FILE_NAME = re.compile(r"-|[^\s=]*[/\\][^\s=]*|[^\n=]*\.(?:ll|d3dasm|dxil|h|txt|log)", re.IGNORECASE)
@@ -34,7 +35,7 @@ _FILE_NAME = re.compile(r"-|[^\s=]*[/\\][^\s=]*|[^\n=]*\.(?:ll|d3dasm|dxil|h|txt
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("words", nargs="+", metavar="FILE|QUESTION", help="a file, a question, or both")
-    add_dxc_option(parser)
+    add_compiler_options(parser)
 
 
 def _is_file_name(word: str) -> bool:
@@ -54,7 +55,10 @@ def run(arguments: Namespace) -> int:
             continue
         data = read_bytes(word)
         try:
-            loaded = None if source else loaded_from(word, data, arguments.dxc)
+            settings = SettingsFinder(arguments).for_file(word)
+            if not word.lower().endswith(".hlsl"):  # A compiler's log quotes HLSL too.
+                settings = replace(settings, compiler=None)
+            loaded = None if source else loaded_from(word, data, settings)
         except NotLlvmText as error:
             loaded, refusal = None, refusal or error
         if loaded and any(module.functions or module.symbols.definitions for module in loaded.modules):

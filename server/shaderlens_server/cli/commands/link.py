@@ -11,7 +11,7 @@ from shaderlens.ide.reports.linkage import File, link_files
 from shaderlens.passes.signatures.shaders import SignatureError
 from shaderlens_server.cli.console import CLEAN, FOUND_ERRORS, CommandError
 from shaderlens_server.cli.files import load_both
-from shaderlens_server.cli.options import SettingsFinder, add_dxc_option, add_settings_options
+from shaderlens_server.cli.options import SettingsFinder, add_compiler_options, add_settings_options
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -19,12 +19,12 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("later", metavar="LATER", help="the file of the stage that follows it")
     parser.add_argument("--from", dest="producer", metavar="NAME", help="the entry point in EARLIER")
     parser.add_argument("--to", dest="consumer", metavar="NAME", help="the entry point in LATER")
-    add_dxc_option(parser)
+    add_compiler_options(parser)
     add_settings_options(parser, "rules")
 
 
 def run(arguments: Namespace) -> int:
-    first, second = load_both(arguments.earlier, arguments.later, arguments.dxc)
+    first, second = load_both(arguments.earlier, arguments.later, SettingsFinder(arguments).for_file)
     earlier = File(arguments.earlier, first, arguments.producer)
     later = File(arguments.later, second, arguments.consumer)
     try:

@@ -31,7 +31,7 @@ from shaderlens.passes.pressure.pools import POOL_SLOTS
 from shaderlens_server.cli.choices import chosen_functions
 from shaderlens_server.cli.console import CLEAN, json_text, table
 from shaderlens_server.cli.files import load
-from shaderlens_server.cli.options import SettingsFinder, add_dxc_option, add_settings_options
+from shaderlens_server.cli.options import SettingsFinder, add_compiler_options, add_settings_options
 from shaderlens_server.cli.output import require_other_file, write_output
 
 _MARGIN, _NARROWEST, _WIDEST = 12, 20, 120
@@ -44,14 +44,14 @@ def configure(parser: ArgumentParser) -> None:
     style.add_argument("--svg", action="store_true", help="draw the curves as SVG")
     style.add_argument("--json", action="store_true", help="the figures, one module a line")
     parser.add_argument("-o", "--output", default="-", metavar="OUT", help="default: standard output")
-    add_dxc_option(parser)
+    add_compiler_options(parser)
     add_settings_options(parser, "check.pressureBudget")
 
 
 def run(arguments: Namespace) -> int:
     settings = SettingsFinder(arguments).for_file(arguments.file)
     require_other_file(arguments.output, arguments.file)
-    chosen = chosen_functions(arguments.file, load(arguments.file, arguments.dxc).modules, arguments.function)
+    chosen = chosen_functions(arguments.file, load(arguments.file, settings).modules, arguments.function)
     by_module = {module: [f for _, f in group] for module, group in groupby(chosen, lambda pair: pair[0])}
     if arguments.svg:
         text = svg_chart(chosen, settings.pressure_budget)

@@ -2,6 +2,7 @@
 
   shaderlens run PIPELINE SHADER...   with a pipeline in the YAML of LLVM's offload test suite
   shaderlens run SHADER               with made-up inputs
+  shaderlens run FILE.test            a whole test of that suite
 
 Exits 1 when an entry of `Results` fails or there is a finding, and 2 when it cannot run.
 """
@@ -9,7 +10,7 @@ Exits 1 when an entry of `Results` fails or there is a finding, and 2 when it ca
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from shaderlens.engine.limits import MAX_STEPS
-from shaderlens_server.cli.options import add_settings_options
+from shaderlens_server.cli.options import add_compiler_options, add_settings_options
 
 
 def _positive(text: str) -> int:
@@ -46,6 +47,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--entry", default="", metavar="NAME", help="the entry point, where a library has several")
     add("--seed", type=int, default=0, metavar="N", help="of the made-up inputs (default: 0)")
     add("--init", action="store_true", help="write the made-up pipeline beside the shader, and run nothing")
+    add_compiler_options(parser)
     add_settings_options(parser, "check.rootSignature", "source.pdbFolders", "rules")
 
 

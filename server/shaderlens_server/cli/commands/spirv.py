@@ -12,7 +12,12 @@ from shaderlens.passes.spirv.target import has_spirv_triple
 from shaderlens_server.cli.choices import chosen_modules
 from shaderlens_server.cli.console import CLEAN, FAILED, FOUND_ERRORS, complain
 from shaderlens_server.cli.files import load
-from shaderlens_server.cli.options import WITH_COMMAS, SettingsFinder, add_settings_options
+from shaderlens_server.cli.options import (
+    WITH_COMMAS,
+    SettingsFinder,
+    add_compiler_options,
+    add_settings_options,
+)
 from shaderlens_server.cli.output import require_other_file, write_output
 
 
@@ -29,6 +34,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--module", type=int, metavar="N", help="counts from 1; default: the first for SPIR-V"
     )
+    add_compiler_options(parser)
     add_settings_options(parser)
 
 
@@ -40,7 +46,7 @@ def run(arguments: Namespace) -> int:
     settings = SettingsFinder(arguments).for_file(name)
     added = (word.removeprefix("+") for word in arguments.extension)
     settings = replace(settings, spirv_extensions=(*settings.spirv_extensions, *added))
-    modules = chosen_modules(name, load(name).modules, arguments.module)
+    modules = chosen_modules(name, load(name, settings).modules, arguments.module)
     module = next(filter(has_spirv_triple, modules), modules[0])
     try:
         lowered = assembly(module, settings)

@@ -15,7 +15,7 @@ from shaderlens.passes.signatures.shaders import SignatureError, described, entr
 from shaderlens.passes.signatures.stream_output import CHOICE_SYNTAX, STREAMING_STAGES, Declaration, declare
 from shaderlens_server.cli.console import CLEAN, CommandError, json_text
 from shaderlens_server.cli.files import load
-from shaderlens_server.cli.options import WITH_COMMAS, add_dxc_option
+from shaderlens_server.cli.options import WITH_COMMAS, SettingsFinder, add_compiler_options
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -35,11 +35,11 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--entry", metavar="NAME", help="the entry point, where there are several")
     parser.add_argument("--format", choices=("cpp", "json"), default="cpp", help="default: cpp")
     parser.add_argument("--json", dest="format", action="store_const", const="json", help="--format json")
-    add_dxc_option(parser)
+    add_compiler_options(parser)
 
 
 def run(arguments: Namespace) -> int:
-    source = load(arguments.file, arguments.dxc)
+    source = load(arguments.file, SettingsFinder(arguments).for_file(arguments.file))
     try:
         declaration = declare(_outputs(source, arguments.entry), arguments.semantics, arguments.buffers)
     except SignatureError as error:
