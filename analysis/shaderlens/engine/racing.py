@@ -1,5 +1,7 @@
 """Tells the race detector of accesses to shared memory, and words what it finds."""
 
+from math import prod
+
 import numpy as np
 
 from shaderlens.engine.batch import Checks
@@ -14,12 +16,13 @@ class Entries:
     """The parts of an access that take place, as flat lists in the order of the threads."""
 
     def __init__(self, shape: tuple[int, ...], chosen: Array | None, offsets: Array) -> None:
-        self._shape, self.chosen = shape, chosen
+        self._shape, self._size, self.chosen = shape, prod(shape), chosen
         self.offsets = self.of(offsets)
 
     def of(self, numbers: Array) -> Array:
-        if numbers.shape != self._shape:
+        if numbers.shape != self._shape and not numbers.size == self._size == self._shape[-1]:
             numbers = np.broadcast_to(numbers, self._shape)
+        numbers = numbers.reshape(self._shape)
         return numbers.T.reshape(-1) if self.chosen is None else numbers.T[self.chosen.T]
 
 
@@ -40,18 +43,23 @@ def observe(
     cells = memory.cells(entries.offsets, width)
 
     def by_cell(numbers: Array) -> Array:
-        return numbers if len(cells) == 1 else np.tile(numbers, len(cells))
+        return numbers if len(cells) == 1 else np.concatenate([numbers] * len(cells))
 
+    threads, event = (
+        by_cell(entries.of(call.threads.ids)) + seating.first_number,
+        checks.clock.event(call.step),
+    )
+    if memory.races.record_if_private(touch, cells.reshape(-1), threads, event):
+        return
     groups = by_cell(entries.of(call.threads.groups))
     barriers = batch.shared_barriers if isinstance(memory, VariableMemory) else batch.resource_barriers
     new = Accesses(
         cells.reshape(-1),
-        by_cell(entries.of(call.threads.ids)) + seating.first_number,
+        threads,
         groups * seating.group_size + seating.first_number,
         seating.group_size,
         barriers[:1] if (barriers == barriers[0]).all() else barriers.take(groups),
     )
-    event = checks.clock.event(call.step)
     for clashes in memory.races.clashes(touch, new, None if changes is None else by_cell(changes)):
         _report(
             call,

@@ -15,6 +15,7 @@ from shaderlens.engine.resources.formats import Array
 
 MOST_THREADS = (1 << 31) - 2
 _EVENT_MASK = (1 << 32) - 1
+_MANY = -1
 
 
 class Touch(Enum):
@@ -74,6 +75,12 @@ class Clashes(NamedTuple):
     events: Array
 
 
+def _packed(threads: Array, event: int) -> tuple[Array, Array]:
+    """The maximum of the first is of the highest thread, and that of the second of the lowest."""
+    shifted = threads << 32
+    return shifted + (1 << 32 | event), (MOST_THREADS + 1 << 32 | event) - shifted
+
+
 class _Records:
     """Zero is no access, so that pages of a large buffer that nothing touches take no memory."""
 
@@ -95,6 +102,27 @@ class Races:
         """`is_one_group` says that no two groups share a cell."""
         self._cells, self._is_one_group = cells, is_one_group
         self._records: dict[Touch, _Records] = {}
+        self._owners = np.zeros(cells, np.int32)
+        """0 for a cell that is untouched, 1 more than its only thread, or `_MANY`."""
+
+    def _of(self, touch: Touch) -> _Records:
+        if touch not in self._records:
+            self._records[touch] = _Records(self._cells)
+        return self._records[touch]
+
+    def record_if_private(self, touch: Touch, cells: Array, threads: Array, event: int) -> bool:
+        """The quick way, for cells that no other thread has touched. Every access must try it first."""
+        own, before = threads + 1, self._owners.take(cells)
+        if np.count_nonzero(before != own):
+            self._owners[cells] = own
+            is_shared = (before != 0) & (before != own) | (self._owners.take(cells) != own)
+            if np.count_nonzero(is_shared):
+                self._owners[cells[is_shared]] = _MANY
+                return False
+        records = self._of(touch)
+        records.highest[cells], records.lowest[cells] = _packed(threads, event)
+        records.latest = max(records.latest, event)
+        return True
 
     def clashes(self, touch: Touch, new: Accesses, changes: Array | None = None) -> Iterator[Clashes]:
         """A write clashes with another only where it `changes` what that one stored."""
@@ -110,9 +138,7 @@ class Races:
                     yield Clashes(entries, earlier, threads[entries], events[entries])
 
     def record(self, touch: Touch, new: Accesses, event: int) -> None:
-        if touch not in self._records:
-            self._records[touch] = _Records(self._cells)
-        records = self._records[touch]
+        records = self._of(touch)
         # Whatever would clash with an access before the group's barrier also clashes with this one.
         if self._is_one_group and records.latest < new.barriers.min():
             stale = new.cells
@@ -120,6 +146,7 @@ class Races:
             ordered = [exists & new.are_after(*access) for exists, *access in records.at(new.cells)]
             stale = new.cells[ordered[0] & ordered[1]] if ordered else new.cells[:0]
         records.highest[stale] = records.lowest[stale] = 0
-        np.maximum.at(records.highest, new.cells, (new.threads + 1) << 32 | event)
-        np.maximum.at(records.lowest, new.cells, (MOST_THREADS + 1 - new.threads) << 32 | event)
+        highest, lowest = _packed(new.threads, event)
+        np.maximum.at(records.highest, new.cells, highest)
+        np.maximum.at(records.lowest, new.cells, lowest)
         records.latest = max(records.latest, event)

@@ -36,10 +36,23 @@ Update = Callable[..., Array]
 the place holds after each entry."""
 
 
+def _adding(held: Array, is_first: Array, operand: Array) -> Array:
+    totals = operand.cumsum(dtype=operand.dtype)
+    return np.asarray(held + totals - (totals - operand)[_firsts(is_first)])
+
+
+def _firsts(is_first: Array) -> Array:
+    """For each entry, the first of its place."""
+    return np.asarray(np.maximum.accumulate(np.arange(len(is_first)) * is_first))
+
+
 def _scanning(combine: Binary) -> Update:
+    if combine is np.add:
+        return _adding
+
     def update(held: Array, is_first: Array, operand: Array) -> Array:
         totals, reach = operand.copy(), 1
-        depth = np.arange(len(held)) - np.maximum.accumulate(np.arange(len(held)) * is_first)
+        depth = np.arange(len(held)) - _firsts(is_first)
         while reach <= depth.max():
             totals[reach:] = np.where(
                 depth[reach:] >= reach, combine(totals[:-reach], totals[reach:]), totals[reach:]

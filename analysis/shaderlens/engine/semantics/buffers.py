@@ -127,7 +127,7 @@ def _store_components(call: Call) -> None:
         index = call.address(names[0])
         store_element(call, buffer, index, index < (buffer.count if buffer else 0), [index])
     elif written := [component for component in range(4) if call.constant("mask") >> component & 1]:
-        _store(call, names, np.array(written), np.stack([call.stored(f"value{n}") for n in written]))
+        _store(call, names, np.array(written), np.array([call.stored(f"value{n}") for n in written]))
 
 
 @operation("RawBufferVectorStore")
