@@ -42,7 +42,7 @@ def container_in(data: bytes) -> Container | None:
 
 
 def disassemble_bitcode(data: bytes) -> Disassembly:
-    bitcode = Region(data, "the bitcode")
+    bitcode = Region(data, "the file")
     module = Module(program_bitcode(bitcode) if magic.is_program(data) else bitcode)
     return Disassembly(as_unicode(_module_header(module, module, []) + listing(module)))
 

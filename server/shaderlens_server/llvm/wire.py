@@ -16,6 +16,8 @@ class Task(StrEnum):
     BINARY = "binary"
     TRIAL = "trial"
     """Lowers the module only to see that it can be done, so the child may have lowered others."""
+    DISASSEMBLE = "disassemble"
+    """The job's text is bitcode."""
 
 
 class Job(NamedTuple):

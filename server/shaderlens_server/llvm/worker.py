@@ -26,6 +26,11 @@ def _verify(job: Job) -> bytes:
     return b""
 
 
+def _disassemble(job: Job) -> bytes:
+    with llvm.create_context() as context, llvm.parse_bitcode(job.text, context) as module:
+        return str(module).encode()
+
+
 def _lower(job: Job) -> bytes:
     """Does what `llc -O0` does."""
     llvm.initialize_all_targets()
@@ -65,7 +70,8 @@ def main() -> NoReturn:
         job = jobs.get()
         _say(pid=os.getpid())
         try:
-            _say(output=(_verify if job.task is Task.VERIFY else _lower)(job).decode("latin-1"))
+            work = {Task.VERIFY: _verify, Task.DISASSEMBLE: _disassemble}.get(job.task, _lower)
+            _say(output=work(job).decode("latin-1"))
         except RuntimeError as error:
             _say(rejection=str(error))
 

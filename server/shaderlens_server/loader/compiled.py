@@ -8,11 +8,13 @@ from typing import NamedTuple
 from shaderlens.base.limits import MAX_FILE_BYTES
 from shaderlens.base.settings import Settings
 from shaderlens.binary import magic
+from shaderlens.binary.bitcode.module import is_of_later_llvm
 from shaderlens.binary.c_arrays import c_arrays
 from shaderlens.binary.container import read_container, region
 from shaderlens.binary.disassembly import container_in, disassemble, disassemble_bitcode
 from shaderlens.binary.errors import Corrupt, Unsupported
 from shaderlens.binary.parts.sources import read_source_info
+from shaderlens.binary.region import Region
 from shaderlens.model.container import Compiled, Container
 from shaderlens.model.source import Source
 from shaderlens.syntax.document import split_lines
@@ -60,7 +62,7 @@ def listing_of(name: str, data: bytes, settings: Settings | None) -> Listing | N
     containers = containers_in(name, data)
     if not containers:
         with blaming(name):
-            return Listing(disassemble_bitcode(data).text, (), ()) if magic.is_compiled(data) else None
+            return Listing(_bitcode_text(name, data), (), ()) if magic.is_compiled(data) else None
     listings, refusals, size = list[Listing](), [], 0
     for title, container in containers:
         origin = with_pdb(name, container, settings) if settings else Compiled(container)
@@ -80,6 +82,20 @@ def listing_of(name: str, data: bytes, settings: Settings | None) -> Listing | N
         raise refusals[0]
     texts, origins, faults = zip(*listings, strict=True)
     return Listing("".join(texts), tuple(chain(*origins)), tuple(chain(*faults)))
+
+
+def _bitcode_text(name: str, data: bytes) -> str:
+    """What `clang -emit-llvm` writes is not yet DXIL, so LLVM's own reader changes nothing in it."""
+    if magic.is_program(data) or not is_of_later_llvm(Region(data, "the file")):
+        return disassemble_bitcode(data).text
+    from shaderlens_server.llvm.runner import runner
+    from shaderlens_server.llvm.wire import Job, Task
+
+    outcome = runner.run(Job(Task.DISASSEMBLE, data))
+    if outcome.rejection or outcome.failure:
+        reason = " ".join(outcome.rejection.split())[:300] or f"it {outcome.failure}"
+        raise LoadError(f"{name}: LLVM cannot read this bitcode: {reason}")
+    return decode(outcome.output)
 
 
 def _listing(name: str, origin: Compiled) -> Listing:

@@ -94,6 +94,9 @@ class _Stream:
         return int.from_bytes(self.data[at >> 3 : (at >> 3) + 9], "little") >> (at & 7) & (1 << width) - 1
 
     def variable(self, width: int) -> int:
+        if width == 6 and (value := self.sextets[self.at % 6][self.at // 6]) < 32:
+            self.at += 6
+            return value
         more = 1 << width - 1
         value = shift = 0
         while (chunk := self.fixed(width)) & more:

@@ -1,6 +1,7 @@
 """Calls, which are half of a shader. All that the calls of one function share is worked out once."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 from shaderlens.binary.bitcode import attributes, remarks
 from shaderlens.binary.bitcode.metadata import Item
@@ -44,7 +45,7 @@ class Calls:
         key = operands[0], operands[1], operands[2], count - operands[3] & WORD
         callee = self._known.get(key) or self._callee(*key)
         if len(operands) - 4 != len(callee.parameters):
-            raise Malformed("a call's arguments are not those of its function")
+            return callee, self._with_further_arguments(callee, operands), ""
         numbers = [count - relative & WORD for relative in operands[4:]]
         if callee.takes_metadata:
             return callee, *self._with_metadata(callee, numbers)
@@ -60,6 +61,16 @@ class Calls:
             if opcode == remarks.ANNOTATE_HANDLE and len(numbers) > 2 and numbers[2] < len(scope.values):
                 comment += remarks.resource(scope.values[numbers[2]])
         return callee, callee.template % arguments, comment
+
+    def _with_further_arguments(self, callee: Callee, operands: list[int]) -> str:
+        scope, end = self._scope, 4 + len(callee.parameters)
+        if not scope.table[operands[2]].is_variadic or len(operands) < end:
+            raise Malformed("a call's arguments are not those of its function")
+        fixed, rest = tuple(map(scope.text, operands[4:end])), iter(operands[end:])
+        scope.budget.require(fixed)
+        further = scope.budget.join(map(scope.pair, (chain([first], rest) for first in rest)))
+        opening, closing, group = (callee.template % fixed).rpartition(")")
+        return f"{opening}{', ' * bool(fixed)}{further}{closing}{group}"
 
     def _with_metadata(self, callee: Callee, numbers: list[int]) -> tuple[str, str]:
         scope, metadata = self._scope, self._scope.module.metadata

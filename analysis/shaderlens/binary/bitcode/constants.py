@@ -22,6 +22,8 @@ class Value:
     """An aggregate's elements, or an expression's operands."""
     number: int | None = None
     """An integer's, unsigned."""
+    is_variable: bool = False
+    """Whether it is a global variable."""
     is_new: bool = False
     """Whether it is a constant whose types `meet_constant` has yet to see."""
 
@@ -64,7 +66,7 @@ def read_constants(
             of, code, operands, reading.at = rows[number - len(earlier)]
             if depth > MAX_NESTING:
                 raise Malformed("a constant holds itself, or is nested too deeply")
-            built[number] = _constant(of, code, operands, lambda part: value(part, depth + 1), reading)
+            built[number] = _constant(of, code, operands, lambda part: value(part, depth + 1), types, reading)
             reading.budget.spend(len(built[number].text))
         return built[number]
 
@@ -72,7 +74,7 @@ def read_constants(
 
 
 def _constant(
-    of: Type, code: int, operands: list[int], value: Callable[[int], Value], reading: Reading
+    of: Type, code: int, operands: list[int], value: Callable[[int], Value], types: Types, reading: Reading
 ) -> Value:
     if code == _INTEGER:
         return _scalar(of, opcodes.signed(operands[0]))
@@ -89,6 +91,9 @@ def _constant(
         return _aggregate(of, [_scalar(of.element, n) for n in operands + [0] * (code == _C_STRING)], reading)
     if code == _AGGREGATE:
         return _aggregate(of, list(map(value, operands)), reading)
+    if code in (_ADDRESS, _INBOUNDS_ADDRESS):
+        parts = list(map(value, operands[len(operands) % 2 + 1 :: 2]))
+        return _address(parts, code == _INBOUNDS_ADDRESS, types, reading)
     expression = _expression(of, code, operands, value)
     if (
         expression is None
@@ -100,15 +105,23 @@ def _constant(
     )
 
 
+def _address(parts: list[Value], is_inbounds: bool, types: Types, reading: Reading) -> Value:
+    """Its type is worked out, as DXC does: Clang states one for a whole run of pointers."""
+    base, first, *indices = parts
+    reached, is_inside = base.type.element, base.is_variable and first.number == 0
+    for index in indices:
+        is_inside &= index.number is not None and (reached.kind is Kind.STRUCT or index.number < reached.size)
+        reached = reached.member(index.number or 0)
+    word = "getelementptr inbounds" if is_inbounds or is_inside else "getelementptr"
+    text = f"{word} ({base.type.element.text}, {reading.budget.join(part.typed for part in parts)})"
+    return Value(types.pointer(reached, base.type.size), text, parts, is_new=True)
+
+
 def _expression(
     of: Type, code: int, operands: list[int], value: Callable[[int], Value]
 ) -> tuple[str, list[Value], str] | None:
     if code == _CAST:
         return f"{opcodes.CASTS[operands[0]]} (", [value(operands[2])], f" to {of.text}"
-    if code in (_ADDRESS, _INBOUNDS_ADDRESS):
-        parts = list(map(value, operands[len(operands) % 2 + 1 :: 2]))
-        word = "getelementptr inbounds" if code == _INBOUNDS_ADDRESS else "getelementptr"
-        return f"{word} ({parts[0].type.scalar.element.text}, ", parts, ""
     if code == _BINARY:
         word = opcodes.binary_operation(of, operands[0], sum(operands[3:4]))
         return f"{word} (", [value(operands[1]), value(operands[2])], ""

@@ -10,7 +10,7 @@ from shaderlens.binary.bitcode.constants import Value, read_constants
 from shaderlens.binary.bitcode.metadata import Metadata
 from shaderlens.binary.bitcode.reading import Reading
 from shaderlens.binary.bitcode.types import Kind, Types
-from shaderlens.binary.errors import Malformed, Unsupported
+from shaderlens.binary.errors import Malformed
 from shaderlens.binary.region import Region
 from shaderlens.binary.spelling import characters, identifier
 
@@ -45,15 +45,16 @@ def unwrapped(bitcode: Region) -> Region:
     return bitcode
 
 
+def is_of_later_llvm(bitcode: Region) -> bool:
+    """From 3.8 on, the first block names its producer."""
+    start = unwrapped(bitcode).word(4, "the bitcode's first block")
+    return start >> 2 & 0xFF == BlockId.IDENTIFICATION
+
+
 class Module:
     def __init__(self, bitcode: Region) -> None:
         bitcode = unwrapped(bitcode)
         block = first_block(bitcode)
-        if block.id == BlockId.IDENTIFICATION:
-            raise Unsupported(
-                "bitcode of a later LLVM than DXIL's 3.7",
-                "Get its text with `llvm-dis FILE`, or from Clang with `-S -emit-llvm`.",
-            )
         self.reading = reading = Reading(bitcode)
         self.triple = self.data_layout = ""
         self.sections: list[str] = []
@@ -63,7 +64,7 @@ class Module:
         self.attribute_groups: dict[str, int] = {}
         with reading.blaming_records():
             if block.id != BlockId.MODULE:
-                raise Malformed("the bitcode holds no module")
+                raise Malformed("the bitcode does not start with a module of LLVM 3.7")
             self.types = Types(block.records_in(BlockId.TYPES), reading)
             self.attribute_lists = read_attribute_lists(block, reading)
             self._read_records(block)
@@ -109,7 +110,9 @@ class Module:
                     code == FUNCTION_SYMBOL and address.element.kind is not Kind.FUNCTION
                 ):
                     raise Malformed("a global has a type that it cannot have")
-                self.symbols.append(Symbol(code, operands, self.reading.at, Value(address, "")))
+                self.symbols.append(
+                    Symbol(code, operands, self.reading.at, Value(address, "", is_variable=code == VARIABLE))
+                )
 
     def _name_symbols(self, block: Block) -> None:
         for _, operands in self.reading.each(block.records_in(BlockId.NAMES)):

@@ -64,7 +64,7 @@ def _info_problems(module: Module, state: PipelineState) -> Iterator[Problem]:
     info = expected_info(module, entry)
     found: dict[str, object] = dict(state.info)
     expected: dict[str, object] = {name: info[name] for name in found}
-    if state.stage is not entry.stage:
+    if "ShaderStage" in found and state.stage is not entry.stage:
         found = {"ShaderStage": found["ShaderStage"]}
     elif state.info.get("EntryFunctionName", -1) >= len(state.strings):
         del found["EntryFunctionName"]
