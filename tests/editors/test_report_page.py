@@ -50,3 +50,13 @@ def test_it_follows_the_colour_scheme_and_a_flag_leads_to_its_causes(page, reque
         page.screenshot(path=ROOT / "docs" / "images" / "report.png", full_page=True)
     page.emulate_media(color_scheme="dark")
     expect(page.locator("body")).to_have_css("background-color", "rgb(20, 24, 29)")
+
+
+def test_many_shaders_are_shown_when_asked_for(page, workspace):
+    for number in range(500):
+        (workspace / f"{number}.ll").write_text("define void @main() {\n  ret void\n}\n")
+    main(["report", "--no-verifier", "-j1", "examples"])
+    page.reload()
+    expect(column(page, 1)).to_have_count(500)
+    page.get_by_role("button", name="Show all").click()
+    expect(column(page, 1)).to_have_count(page.locator("#shaders tbody tr").count())

@@ -9,16 +9,16 @@ from shaderlens.model.function import Scope
 from shaderlens.model.intrinsics import intrinsic_name
 from shaderlens.model.resources import Properties, target_properties
 from shaderlens.model.runs import Run
+from shaderlens.model.views import Access, Atomic, ElementPointer, Load, Store, Write
 from shaderlens.passes.flags.catalog import Bit
 from shaderlens.passes.flags.results import Reason, Site
 from shaderlens.syntax.names import has_prefix
-from shaderlens.syntax.statements import Form, Instruction
+from shaderlens.syntax.statements import Form
 from shaderlens.syntax.types import I64, Type
 
 _WAVE_PREFIXES = ("wave.", "quad.", "subgroup.", "num.subgroups")
 _SPIRV_IMAGES = ("spirv.Image", "spirv.SignedImage")
 _SAMPLED_PARAMETER, _IS_STORAGE = 4, 2
-_POINTER_OPERAND = {"load": 0, "store": 1, "atomicrmw": 0, "cmpxchg": 0}
 _MOST_STEPS = 8
 NO_REGISTER_YET = "LLVM sets it only once every resource has a register"
 _NOT_LOWERED = "LLVM sets it only once the access is lowered"
@@ -52,41 +52,39 @@ def _is_storage_image(handle: Type) -> bool:
 def pointer_sites(run: Run, scope: Scope) -> Iterator[Site]:
     """Clang reaches a resource's elements through `getpointer`, with plain loads, stores and atomics."""
     for form, group in run.by_form.items():
-        for access in group if form.opcode in _POINTER_OPERAND else ():
-            handle = _handle_behind(access, scope)
-            if reason := handle and _access_reason(form, handle):
-                yield Site(reason, (access,))
+        for instruction in group if Load.of(form) or Write.of(form) else ():
+            access = Access.of(instruction)
+            handle = access and _handle_behind(access, scope)
+            if reason := access and handle and _access_reason(access, handle):
+                yield Site(reason, (instruction,))
 
 
-def _handle_behind(access: Instruction, scope: Scope) -> Type | None:
-    producer = scope.producer(access.operand(_POINTER_OPERAND[access.opcode]))
+def _handle_behind(access: Access, scope: Scope) -> Type | None:
+    producer = scope.producer(access.pointer)
     for _ in range(_MOST_STEPS):
-        if producer is None or producer.opcode != "getelementptr":
+        if not (step := ElementPointer.of(producer)):
             break
-        producer = scope.producer(producer.operand(0))
-    if (
-        producer
-        and producer.form.operands
-        and intrinsic_name(producer.form).startswith("resource.getpointer")
-    ):
-        return producer.form.operands[0].type
+        producer = scope.producer(step.pointer)
+    if producer and intrinsic_name(producer.form).startswith("resource.getpointer"):
+        return next((handle.type for handle in producer.form.operands), None)
     return None
 
 
-def _access_reason(access: Form, handle: Type) -> Reason | None:
-    moved = access.type if access.opcode == "load" else access.operands[access.opcode != "store"].type
+def _access_reason(access: Access, handle: Type) -> Reason | None:
     properties = target_properties(handle)
     if properties and properties.is_uav and properties.kind.is_typed:
         resource, components = f"`{properties.hlsl_type}`", properties.component_count
     elif _is_storage_image(handle):
-        resource, components = "writable image", moved.lanes
+        resource, components = "writable image", access.accessed.lanes
     else:
         return None
-    if access.opcode in ("atomicrmw", "cmpxchg"):
-        text = f"a 64-bit atomic on a {resource}"
-        return Reason(0, text, _NOT_LOWERED, Bit.Atomic64Typed) if moved is I64 else None
-    # To store part of an element, the GPU loads the rest.
-    if components > 1 and (access.opcode == "load" or moved.lanes < components):
-        verb = "a load from" if access.opcode == "load" else "a partial store to"
-        return Reason(0, f"{verb} a {resource} of {components} components", _NOT_LOWERED, Bit.TypedUavLoads)
-    return None
+    match access:
+        case Atomic() if access.accessed is I64:
+            return Reason(0, f"a 64-bit atomic on a {resource}", _NOT_LOWERED, Bit.Atomic64Typed)
+        case Load() if components > 1:
+            text = f"a load from a {resource} of {components} components"
+        case Store() if access.accessed.lanes < components:  # The GPU loads the rest of the element.
+            text = f"a partial store to a {resource} of {components} components"
+        case _:
+            return None
+    return Reason(0, text, _NOT_LOWERED, Bit.TypedUavLoads)

@@ -50,8 +50,9 @@ def as_html(report: Json) -> str:
         _tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
         _tag("title", heading),
         _tag("style", _Markup(style)),
+        _tag("script", _Markup(script)),
     )
-    body = _tag("body", _tag("h1", heading), _Page(report).sections(), _tag("script", _Markup(script)))
+    body = _tag("body", _tag("h1", heading), _Page(report).sections())
     return f"<!doctype html>\n{_tag('html', head, body, lang='en')}\n"
 
 
@@ -114,7 +115,9 @@ class _Page:
             for label, pairs in choices.items()
         )
         search = _tag("input", type="search", placeholder="Name, flag or rule", aria_label="Filter")
-        return _tag("form", search, menus, _tag("output"), hidden="")
+        return _tag(
+            "form", search, menus, _tag("output"), _tag("button", "Show all", type="button"), hidden=""
+        )
 
     def _table(self) -> str:
         headings = (
