@@ -21,7 +21,9 @@ async def test_warning_hover_and_fix_follow_edits(editor):
     assert "| `.x` | **undefined** | `poison` |" in await editor.hover("%uv =")
     await editor.diagnostics(until=lambda found: any("Lane .x" in each.message for each in found))
 
-    (fix,) = (action for action in await editor.actions("store") if action.title == "Fill lane .x with zero")
+    (fix,) = (
+        action for action in await editor.actions("store") if action.title == "Fill lane .x of %uv with zero"
+    )
     editor.replace(editor.text, editor.after(fix.edit))
     await editor.diagnostics(until=lambda found: not found)
     assert "| `.x` | constant `0.0` |" in await editor.hover("%uv =")

@@ -131,7 +131,7 @@ def test_allocation_is_sound_and_minimal(seed, longest_segment, monkeypatch):
             assert variables[instruction.name] == lowest_free
     assert set(variables.values()) == {f"{prefix}{n}" for prefix, count in most.items() for n in range(count)}
     assert {pool.prefix: peak.amount for pool, peak in pressure.slots.items()} == most
-    assert most_live_values(function, types) >= max(map(len, expected))
+    assert most_live_values(function) >= max(map(len, expected))
     steps = [step for block in made.order for step in made.steps[block]]
     needed = {
         name: [n for n, step in enumerate(steps) if name in (*expected[n], *step.reads)] for name in variables

@@ -58,7 +58,8 @@ def _subject(
         block = next((block for block in function.blocks if block.start is cursor.statement), None)
         return (analysis.block(function, block.index), "", _BLOCK) if block else None
     if instruction and (end := Terminator.of(instruction)) and len(end.targets) > 1:
-        return Node(body, Kind.VALUE, body.positions_of({instruction})[0]), "", _BRANCH
+        position = body.position_of.get(instruction)
+        return None if position is None else (Node(body, Kind.VALUE, position), "", _BRANCH)
     name = symbol.name if symbol and symbol.role is Role.VALUE else instruction and instruction.name
     is_variable = instruction and instruction.opcode == "alloca"
     is_token = instruction and instruction.form.type.kind is TypeKind.OTHER and not instruction.form.operands

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from shaderlens.base.lazy import lazy
 from shaderlens.model.function import Definitions, Function, Scope
 from shaderlens.model.intrinsics import intrinsic_name
-from shaderlens.model.memo import memoized, once
+from shaderlens.model.memo import memoized
 from shaderlens.model.runs import Run
 from shaderlens.model.type_table import TypeTable
+from shaderlens.model.views import Call, InsertElement, Load, Store, view
 from shaderlens.passes.lanes.shapes import first_lanes, lane_types, member_lane
 from shaderlens.syntax.statements import Form, Instruction
 from shaderlens.syntax.types import I8, Type, TypeKind
@@ -35,12 +36,6 @@ class Access(NamedTuple):
     """Whether it is a store to lanes that are chosen at run time."""
 
 
-class Pointer(NamedTuple):
-    variable: Instruction
-    lane: int | None
-    depth: int
-
-
 @memoized
 def _held_types(form: Form, types: TypeTable) -> tuple[Type, ...]:
     """The lanes that an `alloca` holds, a `getelementptr` steps over, or a load or store moves."""
@@ -49,8 +44,8 @@ def _held_types(form: Form, types: TypeTable) -> tuple[Type, ...]:
     return lane_types(form.element_type or (form.operands[0] if form.opcode == "store" else form).type, types)
 
 
-def _fits(form: Form, variable: Instruction, lane: int, types: TypeTable) -> bool:
-    moved, held = _held_types(form, types), _held_types(variable.form, types)
+def _fits(form: Form, variable: Form, lane: int, types: TypeTable) -> bool:
+    moved, held = _held_types(form, types), _held_types(variable, types)
     return lane >= 0 and bool(moved) and held[lane : lane + len(moved)] == moved
 
 
@@ -62,36 +57,37 @@ def _step(form: Form, types: TypeTable) -> int | None:
     return None if first is None or inner is None else first * len(_held_types(form, types)) + inner
 
 
-def _advanced(pointer: Pointer, form: Form, types: TypeTable) -> int | None:
-    if pointer.lane is None or form.opcode != "getelementptr":
-        return pointer.lane
-    step, variable = _step(form, types), pointer.variable
-    if step is None or _fits(form, variable, pointer.lane, types):
-        return None if step is None else pointer.lane + step
+def _advanced(variable: Form, lane: int | None, form: Form, types: TypeTable) -> int | None:
+    if lane is None or form.opcode != "getelementptr":
+        return lane
+    step = _step(form, types)
+    if step is None or _fits(form, variable, lane, types):
+        return None if step is None else lane + step
     # Optimised code counts in bytes, which tells the lane where all lanes are alike and unpadded.
-    _, parts = types.parts(variable.form.element_type or I8)
+    _, parts = types.parts(variable.element_type or I8)
     size = parts[0].bits // 8 if len(set(parts)) == 1 else 0
-    return pointer.lane + step // size if form.element_type is I8 and size and step % size == 0 else None
+    return lane + step // size if form.element_type is I8 and size and step % size == 0 else None
 
 
-def pointer_named(name: str, scope: Definitions, types: TypeTable) -> Pointer | None:
-    """Where in which `alloca` a value points, if in any."""
-    steps: list[Form] = []
+def _derivation(name: str, scope: Definitions) -> tuple[Instruction, tuple[Form, ...]] | None:
+    """The `alloca` that a value points into, if any, and the steps from there."""
+    steps: tuple[Form, ...] = ()
     while type(found := scope.definition(name)) is Instruction and len(steps) <= _LONGEST_DERIVATION:
         form = found.form
         if form.opcode == "alloca":
-            pointer = Pointer(found, 0, len(steps))
-            for step in reversed(steps):
-                pointer = Pointer(found, _advanced(pointer, step, types), len(steps))
-            return pointer
+            return found, steps
         if form.opcode not in _DERIVING or form.operands[0].slot < 0:
             break
-        steps.append(form)
-        name = found.names[form.operands[0].slot]
+        steps, name = (form, *steps), found.names[form.operands[0].slot]
     return None
 
 
-@once
+def variable_named(name: str, scope: Definitions) -> Instruction | None:
+    found = _derivation(name, scope)
+    return found[0] if found else None
+
+
+@memoized
 def _pointer_uses(form: Form) -> list[tuple[int, Effect | None]]:
     """The slot of each local pointer, with what happens to it; None where another is derived from it."""
     return [
@@ -104,41 +100,54 @@ def _pointer_uses(form: Form) -> list[tuple[int, Effect | None]]:
 
 
 def _effect(form: Form, operand: int) -> Effect | None:
-    if form.opcode in _DERIVING:
-        return None
-    if form.opcode == "call":
-        return Effect.RESET if intrinsic_name(form) == "lifetime.start" else Effect.FILL
-    return {("load", 0): Effect.LOAD, ("store", 1): Effect.STORE}.get((form.opcode, operand), Effect.ESCAPE)
+    match view(form):
+        case Call():
+            return Effect.RESET if intrinsic_name(form) == "lifetime.start" else Effect.FILL
+        case Load():
+            return Effect.LOAD
+        case Store() if operand == Store.pointer.index:
+            return Effect.STORE
+    return None if form.opcode in _DERIVING else Effect.ESCAPE
 
 
-def _access(
-    instruction: Instruction, effect: Effect, pointer: Pointer, scope: Scope, types: TypeTable
-) -> Access:
-    form, lane = instruction.form, pointer.lane
-    if (
-        effect not in (Effect.LOAD, Effect.STORE)
-        or lane is None
-        or not _fits(form, pointer.variable, lane, types)
-    ):
-        return Access(instruction, effect, 0, effect is Effect.STORE)
-    # Unoptimised code writes `v[i]` by loading all of `v`, inserting and storing it again.
-    stored = scope.producer(instruction.operand(0)) if form.operands[0].type.lanes > 1 else None
-    is_indexed = stored is not None and stored.opcode == "insertelement" and stored.form.operands[2].is_local
-    return Access(instruction, effect, first_lanes(len(_held_types(form, types))) << lane, is_indexed)
+def _accessed_lanes(form: Form, alloca: Form, steps: tuple[Form, ...], types: TypeTable) -> int:
+    lane: int | None = 0
+    for step in steps:
+        lane = _advanced(alloca, lane, step, types)
+    if lane is None or not _fits(form, alloca, lane, types):
+        return 0
+    return first_lanes(len(_held_types(form, types))) << lane
+
+
+def _writes_by_index(store: Instruction, scope: Scope) -> bool:
+    """Unoptimised code writes `v[i]` by loading all of `v`, inserting and storing it again."""
+    stored = InsertElement.of(scope.producer(store.operand(Store.value.index)))
+    return stored is not None and stored.index.is_local
 
 
 def _run_variables(run: Run, scope: Scope, types: TypeTable) -> list["Variable"]:
     """As far as this run shows them."""
     uses = {form: each for form in run.by_form if (each := _pointer_uses(form))}
     found: dict[Instruction, Variable] = {}
-    for offset, instruction in enumerate(run.instructions if uses else ()):
-        for slot, effect in uses.get(instruction.form, ()):
-            pointer = pointer_named(instruction.names[slot], scope, types)
-            if pointer and (effect or pointer.depth == _LONGEST_DERIVATION):
-                variable = found.setdefault(pointer.variable, Variable(pointer.variable, [], [], []))
-                variable.accesses.append(_access(instruction, effect or Effect.ESCAPE, pointer, scope, types))
-                variable.effects.append(effect or Effect.ESCAPE)
-                variable.positions.append(offset)
+    for offset, instruction in [
+        pair for pair in enumerate(run.instructions if uses else ()) if pair[1].form in uses
+    ]:
+        form = instruction.form
+        for slot, effect in uses[form]:
+            derivation = _derivation(instruction.names[slot], scope)
+            if derivation is None or not (effect or len(derivation[1]) == _LONGEST_DERIVATION):
+                continue
+            (alloca, steps), is_store = derivation, effect is Effect.STORE
+            lanes = 0
+            if is_store or effect is Effect.LOAD:
+                lanes = _accessed_lanes(form, alloca.form, steps, types)
+            is_indexed = is_store and (
+                not lanes or (lanes.bit_count() > 1 and _writes_by_index(instruction, scope))
+            )
+            variable = found.get(alloca) or found.setdefault(alloca, Variable(alloca, [], [], []))
+            variable.accesses.append(Access(instruction, effect or Effect.ESCAPE, lanes, is_indexed))
+            variable.effects.append(effect or Effect.ESCAPE)
+            variable.positions.append(offset)
     return list(found.values())
 
 
@@ -163,9 +172,9 @@ class Variable:
         return max((position for position, effect in pairs if effect is not Effect.LOAD), default=-1)
 
 
-@once
+@memoized
 def _allocates(run: Run) -> bool:
-    return any(form.opcode == "alloca" for form in run.by_form)
+    return "alloca" in [form.opcode for form in run.by_form]
 
 
 @memoized

@@ -3,7 +3,7 @@
 from enum import Enum, auto
 
 from shaderlens.model.intrinsics import intrinsic_name
-from shaderlens.model.memo import once
+from shaderlens.model.memo import memoized
 from shaderlens.model.operations import operation_of
 from shaderlens.syntax.keywords import BINARY_OPERATORS, CASTS
 from shaderlens.syntax.names import has_prefix
@@ -53,13 +53,13 @@ _BY_INTRINSIC = {name: kind for kind, names in _INTRINSICS.items() for name in n
 _BY_CLASS = {name: kind for kind, names in _OPERATION_CLASSES.items() for name in names.split()}
 
 
-@once
+@memoized
 def calls_function(form: Form) -> bool:
     """Whether it calls, by name, something that the module may define."""
     return bool(form.callee_name) and not has_prefix(form.callee_name, "dx.op.", "llvm.")
 
 
-@once
+@memoized
 def arithmetic_of(form: Form) -> Arithmetic | None:
     """None for what moves lanes, touches memory or is unknown."""
     if form.opcode in _PER_COMPONENT_OPCODES:

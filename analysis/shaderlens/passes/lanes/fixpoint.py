@@ -1,10 +1,10 @@
 """Solves a function run by run, so that after an edit only the runs whose inputs changed are solved again."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
-from typing import TypeVar, cast
+from typing import Any, TypeVar
 
 from shaderlens.base.cancel import checkpoint
-from shaderlens.model.memo import HasMemo, once
+from shaderlens.model.memo import HasMemo, memoized
 from shaderlens.model.runs import Run
 from shaderlens.syntax.statements import Instruction
 
@@ -15,6 +15,11 @@ Masks = dict[str, int]
 """Some lanes of each named value. A value with none is left out."""
 
 _RESULTS_KEPT = 4
+
+
+@memoized
+def _answers(owner: HasMemo) -> dict[object, Any]:
+    return {}
 
 
 def remembered(owner: HasMemo, key: object, inputs: object, compute: Callable[[], T]) -> T:
@@ -30,7 +35,8 @@ def remembered_asking(
     compute: Callable[[Callable[[Q], A]], T],
 ) -> T:
     """For a result that also holds only while `ask` gives the replies that it gave to `compute`."""
-    kept = cast(tuple[tuple[object, dict[Q, A], T], ...], owner.memo.get(key, (None, ()))[1])
+    answers = _answers(owner)
+    kept: tuple[tuple[object, dict[Q, A], T], ...] = answers.get(key, ())
     for known, asked, result in kept:
         if known == inputs and (
             not asked or all(ask(question) == reply for question, reply in asked.items())
@@ -39,11 +45,11 @@ def remembered_asking(
     checkpoint()
     replies: dict[Q, A] = {}
     result = compute(lambda question: replies.setdefault(question, ask(question)))
-    owner.memo[key] = (None, ((inputs, replies, result), *kept[: _RESULTS_KEPT - 1]))
+    answers[key] = ((inputs, replies, result), *kept[: _RESULTS_KEPT - 1])
     return result
 
 
-@once
+@memoized
 def outside_names(run: Run) -> frozenset[str]:
     """The local names that a run uses and does not define."""
     return frozenset(name for name in run.uses.difference(run.definitions) if name[0] == "%")

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator
 from math import gcd
 
-from shaderlens.model.memo import memoized, once
-from shaderlens.model.operations import operation_of
+from shaderlens.model.memo import memoized
 from shaderlens.model.type_table import TypeTable
+from shaderlens.model.views import DxilCall, Phi
 from shaderlens.passes.lanes.arithmetic import Arithmetic, arithmetic_of
 from shaderlens.passes.lanes.shapes import (
     all_lanes,
@@ -75,7 +75,7 @@ def _freeze(wiring: _Wiring) -> Flow:
 
 
 def _phi(wiring: _Wiring) -> Flow:
-    indices = range(0, len(wiring.form.operands), 2)
+    indices = (incoming.place for incoming in Phi(wiring.form, ()).incoming)
     return _flow(wiring.straight(index, wiring.result, Carry.MOVE, is_choice=True) for index in indices)
 
 
@@ -165,13 +165,12 @@ def _regrouping_cast(wiring: _Wiring) -> Flow:
     return _flow(wires)
 
 
+@memoized
 def load_mask(form: Form) -> int | None:
     """The lanes that a `RawBufferLoad` asks for."""
-    operation = operation_of(form)
-    if operation is None or operation.name != "RawBufferLoad":
-        return None
-    position = operation.positions["mask"]
-    return form.operands[position].unsigned if position < len(form.operands) else None
+    call = DxilCall.of(form)
+    mask = call.get("mask") if call and call.name == "RawBufferLoad" else None
+    return mask.unsigned if mask else None
 
 
 _BUILDERS: dict[str | Arithmetic | None, Callable[[_Wiring], Flow]] = {
@@ -206,7 +205,7 @@ _LANE_OPCODES = ("extractelement", "insertelement", "shufflevector")
 _MAY_HOLD_UNDEF = (ValueKind.UNDEF, ValueKind.AGGREGATE, ValueKind.SPLAT)
 
 
-@once
+@memoized
 def may_be_origin(form: Form) -> bool:
     """A quick test that spares most forms their wiring."""
     has_literal = any(operand.kind in _MAY_HOLD_UNDEF for operand in form.operands)

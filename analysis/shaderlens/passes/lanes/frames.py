@@ -4,7 +4,7 @@ from weakref import WeakValueDictionary
 
 from shaderlens.base.lazy import lazy
 from shaderlens.model.function import Function
-from shaderlens.model.memo import memoized, once
+from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
 from shaderlens.model.shader import Shader
 from shaderlens.passes.callgraph import call_graph
@@ -127,7 +127,7 @@ class _Linker:
         return self._done[root]
 
 
-_linker = once(_Linker)
+_linker = memoized(_Linker)
 
 
 def frame_of(module: Module, function: Function) -> Frame:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from shaderlens.base.cancel import checkpoint
 from shaderlens.base.limits import MAX_DIAGNOSTICS
-from shaderlens.passes.lanes.accesses import pointer_named
+from shaderlens.model.views import Store
+from shaderlens.passes.lanes.accesses import variable_named
 from shaderlens.passes.lanes.frames import Frame
 from shaderlens.passes.lanes.paths.facts import Facts
 from shaderlens.passes.lanes.paths.guards import Guards
@@ -100,8 +101,8 @@ def _harmful(frame: Frame, hit: Hit) -> Iterator[tuple[Hit, Harm | None]]:
 
 def _stays_local(frame: Frame, hit: Hit) -> bool:
     """Unoptimised code fills a variable lane by lane, so what counts is the use after a load."""
-    address = hit.instruction.operand(1) if hit.instruction.opcode == "store" else None
-    return bool(address and address.is_local and pointer_named(address.text, frame.function, frame.types))
+    store = Store.of(hit.instruction)
+    return bool(store and store.pointer.is_local and variable_named(store.pointer.text, frame.function))
 
 
 def _harm_in_callee(caller: Frame, argument: Hit) -> Harm | None:

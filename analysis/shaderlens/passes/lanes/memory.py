@@ -2,18 +2,17 @@
 
 from bisect import bisect_left, bisect_right
 from itertools import accumulate
-from sys import intern
 
 from shaderlens.base.cancel import checkpoint
 from shaderlens.model.function import Function
-from shaderlens.model.memo import memoized, once
+from shaderlens.model.memo import memoized
 from shaderlens.model.runs import Run
 from shaderlens.model.type_table import TypeTable
 from shaderlens.passes.lanes.accesses import Access, Effect, Variable, variables
 from shaderlens.passes.lanes.fixpoint import remembered
 from shaderlens.passes.lanes.shapes import all_lanes, number_lanes, undefined_lanes
 from shaderlens.passes.lanes.wires import Carry, Flow, Wire
-from shaderlens.syntax.statements import Instruction, Label
+from shaderlens.syntax.statements import Instruction
 from shaderlens.syntax.types import OPAQUE
 from shaderlens.syntax.values import Value, ValueKind
 
@@ -29,9 +28,10 @@ _WiredLoad = tuple[int, Instruction, Flow]
 def loads_by_run(function: Function, types: TypeTable) -> list[Loads]:
     """For each run, its loads that have wires. A variable whose address escapes has none."""
     found: list[Loads] = [{} for _ in function.runs]
+    if not ((declared := variables(function, types)) and function.is_whole):
+        return found
     ends = list(accumulate(len(run.instructions) for run in function.runs))
-    declared = variables(function, types)
-    for variable in declared.values() if declared and function.is_whole else ():
+    for variable in declared.values():
         if Effect.LOAD in variable.effects and Effect.ESCAPE not in variable.effects:
             first_run = function.runs[bisect_right(ends, variable.positions[0])]
             for index, load, flow in _load_flows(variable, function, first_run, types):
@@ -43,25 +43,9 @@ def _load_flows(variable: Variable, function: Function, keeper: Run, types: Type
     """Kept until one of the variable's accesses, the block of one, or a branch changes."""
     starts = function.numbering.block_offsets
     blocks = [bisect_right(starts, position) for position in variable.positions]
-    inputs = (variable.alloca, variable.accesses, blocks, _control_flow(function), types)
+    inputs = (variable.alloca, variable.accesses, blocks, function.flow, types)
     key = (_load_flows, variable.alloca.name)
     return remembered(keeper, key, inputs, lambda: _Search(function, variable, types).loads())
-
-
-@once
-def _control_flow(function: Function) -> str:
-    """A text that changes whenever the blocks or their edges do. Interned, so it compares at once."""
-    names = (name for name, _ in function.numbering.blocks)
-    return intern("".join([*names, *map(_labels_and_branches, function.runs)]))
-
-
-@once
-def _labels_and_branches(run: Run) -> str:
-    return "".join(
-        statement.text
-        for statement in run.statements
-        if type(statement) is Label or (type(statement) is Instruction and statement.form.is_terminator)
-    )
 
 
 class _Search:

@@ -6,10 +6,11 @@ from typing import NamedTuple
 from shaderlens.base.cancel import checkpoint
 from shaderlens.model.function import Function
 from shaderlens.model.intrinsics import intrinsic_name
-from shaderlens.model.memo import once
+from shaderlens.model.memo import memoized
 from shaderlens.model.operations import operation_name
 from shaderlens.model.runs import Run
 from shaderlens.model.shader import Shader
+from shaderlens.model.views import Return
 from shaderlens.passes.lanes.paths.search import Goal, Paths, Verdict, Watcher
 from shaderlens.passes.lanes.paths.walk import Terrain, Walk
 from shaderlens.passes.lanes.shapes import as_mask, each_lane, first_lanes
@@ -33,7 +34,7 @@ class Write(NamedTuple):
     """Empty for a `discard`, after which outputs no longer matter."""
 
 
-@once
+@memoized
 def written_components(form: Form) -> tuple[Component, ...] | None:
     output = signature_call(form)
     if output is None or output.value is None:
@@ -44,14 +45,14 @@ def written_components(form: Form) -> tuple[Component, ...] | None:
     return tuple(Component(output.side, element, row, None if first is None else first + n) for n in lanes)
 
 
-@once
+@memoized
 def _run_writes(run: Run) -> list[Write]:
     forms = {f: found for f in run.by_form if f.callee and (found := written_components(f)) is not None}
     numbered = enumerate(run.instructions if forms else ())
     return [Write(found, offset, forms[found.form]) for offset, found in numbered if found.form in forms]
 
 
-@once
+@memoized
 def output_writes(function: Function) -> list[Write]:
     writes, before = [], 0
     for run in function.runs:
@@ -80,7 +81,9 @@ def bypassed(function: Function, shader: Shader, components: list[Component]) ->
     missing = [everything & ~written[0]] + [0] * (len(blocks) - 1)
     _spread(missing, [block.successors for block in blocks], written)
     found: dict[Component, Bypass] = {}
-    exits = [(b.index, b.terminator) for b in blocks if b.terminator and b.terminator.opcode == "ret"]
+    exits = [
+        (b.index, b.terminator) for b in blocks if b.terminator and b.terminator.opcode in Return.opcodes
+    ]
     if any(missing[block] for block, _ in exits):
         _spread(reachable, [block.predecessors for block in blocks], [0] * len(blocks))
     paths: Paths | None = None

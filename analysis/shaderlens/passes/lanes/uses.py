@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from shaderlens.model.function import Function
 from shaderlens.model.memo import memoized
-from shaderlens.passes.lanes.accesses import Effect, Variable, pointer_named, variables
+from shaderlens.model.views import Return, Store
+from shaderlens.passes.lanes.accesses import Effect, Variable, variable_named, variables
 from shaderlens.passes.lanes.frames import Frame
 from shaderlens.passes.lanes.shapes import each_lane
 from shaderlens.passes.lanes.trace import Lane, named_lane
@@ -72,9 +73,9 @@ def _through(lane: Lane, user: Instruction, operand: int) -> list[_Step]:
             if wire.operand == operand
             for number in each_lane(wire.reached(1 << lane.number))
         ]
-    if user.opcode == "store":
+    if Store.of(user):
         return _through_memory(lane, user)
-    if user.opcode == "ret" and frame.entered_by:
+    if Return.of(user) and frame.entered_by:
         return [_Step(user, _result(*frame.entered_by, lane.number))]
     callee = frame.enter(user)
     if callee and callee.function.is_whole and operand < len(names := callee.function.parameter_names):
@@ -83,9 +84,9 @@ def _through(lane: Lane, user: Instruction, operand: int) -> list[_Step]:
 
 
 def _through_memory(lane: Lane, store: Instruction) -> list[_Step]:
-    frame, address = lane.frame, store.operands[1]
-    pointer = pointer_named(address.text, frame.function, frame.types) if address.is_local else None
-    variable = variables(frame.function, frame.types).get(pointer.variable) if pointer else None
+    frame, address = lane.frame, store.operands[Store.pointer.index]
+    alloca = variable_named(address.text, frame.function) if address.is_local else None
+    variable = variables(frame.function, frame.types).get(alloca) if alloca else None
     readers = _readers(frame, variable) if variable and variable.is_exact else None
     if readers is None:
         return [_Step(store)]

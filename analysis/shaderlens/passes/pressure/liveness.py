@@ -8,7 +8,7 @@ from shaderlens.base.cancel import checkpoint
 from shaderlens.model.flow.graph import FlowGraph
 from shaderlens.model.flow.search import NO_NODE
 from shaderlens.model.function import Function
-from shaderlens.model.memo import once
+from shaderlens.model.memo import memoized
 from shaderlens.model.type_table import TypeTable
 from shaderlens.passes.pressure.bitsets import Bits, below, bits_of, has, members, union, without
 from shaderlens.passes.pressure.segments import SegmentGraph, segment_graph
@@ -100,6 +100,6 @@ class Liveness:
         return live
 
 
-@once
+@memoized
 def liveness(function: Function, types: TypeTable) -> Liveness:
     return Liveness(segment_graph(function, types))

@@ -6,7 +6,7 @@ from enum import StrEnum
 from shaderlens.model.debug_info.markers import is_debug_marker
 from shaderlens.model.function import Function
 from shaderlens.model.intrinsics import intrinsic_name
-from shaderlens.model.memo import once
+from shaderlens.model.memo import memoized
 from shaderlens.model.operations import is_dxil_call, operation_name
 from shaderlens.syntax import keywords
 from shaderlens.syntax.statements import Form
@@ -50,7 +50,7 @@ _INTRINSICS = {
 }
 
 
-@once
+@memoized
 def work_of(form: Form) -> Work | None:
     """None for what only carries debug info."""
     if form.opcode != "call":

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from shaderlens.base.cancel import checkpoint
 from shaderlens.model.function import Function
-from shaderlens.model.memo import once
+from shaderlens.model.memo import memoized
 from shaderlens.model.type_table import TypeTable
 from shaderlens.passes.pressure.bitsets import Bits, union, without
 from shaderlens.passes.pressure.curve import ENTRY
@@ -33,7 +33,7 @@ def _first_sightings(live: Liveness, sets: Iterable[tuple[int, Bits]]) -> dict[s
     return found
 
 
-@once
+@memoized
 def live_ranges(function: Function, types: TypeTable) -> dict[str, LiveRange]:
     """Of every value that is used."""
     live = liveness(function, types)

@@ -1,38 +1,83 @@
 """Finds the pools that spill. A cheap ceiling on live values spares most functions their liveness."""
 
+from itertools import chain, pairwise
+from operator import attrgetter
+from typing import NamedTuple
+
 from shaderlens.model.function import Function
-from shaderlens.model.memo import once
+from shaderlens.model.memo import memoized
+from shaderlens.model.runs import Run
 from shaderlens.model.type_table import TypeTable
 from shaderlens.passes.pressure.curve import Peak, pressure_of
 from shaderlens.passes.pressure.pools import POOL_SLOTS, Pool
-from shaderlens.passes.pressure.segments import segment_graph
+from shaderlens.syntax.statements import Instruction, Label, LabelComment
+from shaderlens.syntax.types import LABEL
+
+_NAME, _NAMES = attrgetter("name"), attrgetter("names")
 
 
 def spilling_pools(function: Function, types: TypeTable) -> dict[Pool, Peak]:
-    if function.size <= POOL_SLOTS or most_live_values(function, types) <= POOL_SLOTS:
+    if function.size <= POOL_SLOTS or most_live_values(function) <= POOL_SLOTS:
         return {}
     return {
         pool: peak for pool, peak in pressure_of(function, types).slots.items() if peak.amount > POOL_SLOTS
     }
 
 
-@once
-def most_live_values(function: Function, types: TypeTable) -> int:
+class _Crossings(NamedTuple):
+    read: set[str]
+    """What it reads from another block or run."""
+    targets: set[str]
+    labels: set[str]
+    variables: set[str]
+    """Its `alloca`s, which live long and fill no register."""
+
+
+@memoized
+def _crossings(run: Run) -> _Crossings:
+    found, instructions = _Crossings(set(), set(), set(), set()), run.instructions
+    cuts = [0, len(instructions)]
+    for form, group in run.by_form.items():
+        if form.opcode == "phi":
+            slots = [value.slot for value in form.operands if value.is_local and value.type is not LABEL]
+            found.read.update([phi.names[slot] for phi in group for slot in slots])
+        elif form.opcode == "alloca":
+            found.variables.update(map(_NAME, group))
+        elif form.is_terminator:
+            slots = [value.slot for value in form.operands if value.is_local and value.type is LABEL]
+            found.targets.update([end.names[slot] for end in group for slot in slots])
+            cuts += [instructions.index(end) + 1 for end in group]
+    for start, end in pairwise(sorted(cuts)):
+        piece = instructions[start:end]
+        names = set(chain.from_iterable(map(_NAMES, piece))).difference(map(_NAME, piece))
+        found.read.update([name for name in names if name[0] == "%"])
+    if len(instructions) < len(run.statements):
+        others = [each for each in run.statements if type(each) is not Instruction]
+        found.labels.update(f"%{each.number}" for each in others if type(each) is LabelComment)
+        found.labels.update(each.name or "" for each in others if type(each) is Label)
+    return found
+
+
+@memoized
+def most_live_values(function: Function) -> int:
     """Sweeps up the text with the values that are read below and not yet defined. Valid SSA lets a
     definition end a value's life only once the sweep has left every stretch that a backward edge spans.
 
     The number varies with how the text is cut into runs, so it must never be shown.
     """
-    graph = segment_graph(function, types)
-    awaited: set[str] = set()
-    most, top, bottom = 0, len(graph.segments), len(graph.segments)
-    for index in reversed(range(bottom)):
-        awaited.update(graph.segments[index].exposed, graph.phi_reads.get(index, ()))
-        top = min(top, index, *graph.successors[index])
-        if top == index:
+    crossings = list(map(_crossings, function.runs))
+    ignored = set[str]().union(*(each.variables for each in crossings), *(each.labels for each in crossings))
+    awaited, passed, open_targets = set[str](), set[str](), set[str]()
+    most, stretch = 0, list[Run]()
+    for run, (read, targets, labels, _) in zip(reversed(function.runs), reversed(crossings), strict=True):
+        awaited |= read - ignored
+        passed |= labels
+        open_targets = (open_targets | targets) - passed
+        stretch.append(run)
+        if not open_targets or run is function.runs[0]:
             crossing = len(awaited)
-            for segment in graph.segments[top:bottom]:
-                most = max(most, crossing + len(segment.defined))
-                awaited -= awaited & segment.defined
-            bottom = top
+            for each in stretch:
+                most = max(most, crossing + len(each.instructions))
+                awaited.difference_update(each.definitions.keys() & awaited)
+            stretch.clear()
     return most

@@ -1,7 +1,7 @@
 """A function laid out for the analysis. An instruction goes by its position in it."""
 
+from collections.abc import Iterable
 from itertools import chain, count, repeat
-from operator import attrgetter
 
 from shaderlens.base.lazy import lazy
 from shaderlens.model.flow.graph import FlowGraph
@@ -10,7 +10,9 @@ from shaderlens.model.shader import Shader
 from shaderlens.model.views import Terminator, Unreachable
 from shaderlens.passes.threads import entry_of
 from shaderlens.passes.uniformity.joins import Joins
-from shaderlens.syntax.statements import Instruction, Statement
+from shaderlens.syntax.statements import Statement
+
+_MOST_SEARCHES = 1000
 
 
 class Body(Definitions):
@@ -21,30 +23,42 @@ class Body(Definitions):
         self.stage = self.entry.stage if self.entry else None if shader.entries else shader.stage
         self.asked: set[str] = set()
         """The names that were looked up: no answer so far depends on any other value."""
+        self._searches = 0
 
     @lazy
-    def _positions(self) -> dict[str | None, int]:
-        positions = dict(zip(map(attrgetter("name"), self.instructions), count()))
-        if unwritten := {found: name for name, found in self.function.numbering.values.items()}:
-            positions.update((unwritten[i], n) for n, i in enumerate(self.instructions) if i in unwritten)
-        return {} if self.function.has_redefinitions else positions
+    def position_of(self) -> dict[Statement | None, int]:
+        """Empty where a name does not tell which value is meant."""
+        return {} if self.function.has_redefinitions else dict(zip(self.instructions, count()))
 
     def position(self, name: str) -> int | None:
         """Of the instruction that defines a value."""
-        self.asked.add(name)
-        return self._positions.get(name)
+        return self.position_of.get(self.definition(name))
 
     def definition(self, name: str) -> Statement | None:
         self.asked.add(name)
         return self.function.definition(name)
 
-    def positions_of(self, wanted: set[Instruction]) -> list[int]:
-        found, start = [], 0
-        for run in self.function.runs:
-            if not wanted.isdisjoint(run.instructions):
-                found += [n for n, instruction in enumerate(run.instructions, start) if instruction in wanted]
-            start += len(run.instructions)
-        return found
+    def positions_of(self, instructions: Iterable[Statement]) -> list[int]:
+        return sorted(self.position_of[found] for found in instructions if found in self.position_of)
+
+    def users(self, name: str) -> list[int]:
+        """Of a local value or a global. A few are searched for; many are worth an index."""
+        self._searches += 1
+        if name[0] == "@":
+            runs = (run for run in self.function.runs if name in run.mentions)
+            groups = (group for run in runs for form, group in run.by_form.items() if name in form.mentions)
+            return self.positions_of(chain.from_iterable(groups))
+        if self._searches <= _MOST_SEARCHES:
+            return self.positions_of(self.function.users(name))
+        return self._user_index.get(name, [])
+
+    @lazy
+    def _user_index(self) -> dict[str, list[int]]:
+        index: dict[str, list[int]] = {}
+        for instruction, position in self.position_of.items():
+            for name in dict.fromkeys(instruction.names if instruction else ()):
+                index.setdefault(name, []).append(position)
+        return index
 
     @lazy
     def block_at(self) -> list[int]:

@@ -7,12 +7,10 @@ from typing import NamedTuple
 
 from shaderlens.model.function import Function
 from shaderlens.model.memo import memoized
-from shaderlens.passes.lanes.arithmetic import calls_function
-from shaderlens.passes.uniformity.pointers import pointer_operands
 from shaderlens.passes.uniformity.sinks import sink_of
 from shaderlens.syntax.names import number_of
 from shaderlens.syntax.statements import Form, Instruction, Statement
-from shaderlens.syntax.types import VOID
+from shaderlens.syntax.types import VOID, TypeKind
 
 Lines = tuple[Statement, ...]
 
@@ -35,7 +33,8 @@ def outline_of(function: Function) -> Outline:
 @memoized
 def _matters_by_name_alone(form: Form) -> bool:
     """Whether the analysis meets such an instruction only by looking up its name."""
-    return not (form.is_terminator or pointer_operands(form) or calls_function(form) or sink_of(form))
+    has_pointer = any(operand.type.kind is TypeKind.POINTER for operand in form.operands)
+    return not (form.is_terminator or has_pointer or form.calls_own_function or sink_of(form))
 
 
 def _what_matters(runs: Iterable[Lines], asked: Set[str]) -> Iterator[object]:

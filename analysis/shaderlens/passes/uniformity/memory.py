@@ -15,7 +15,7 @@ class Variable:
     def __init__(self, body: Body, pointers: Pointers, root: str, calls: Iterable[int]) -> None:
         """`calls` may write it without getting its address."""
         self._body, self._pointers = body, pointers
-        touches = pointers.touches.get(root, [])
+        touches = pointers.touches(root)
         self.escapes = any(map(pointers.escapes, touches))
         self._writes: dict[int, list[Touch]] = {position: [] for position in calls}
         for touch in filter(pointers.is_write, touches):

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from shaderlens.base.lazy import lazy
 from shaderlens.model.data_layout import DataLayout
 from shaderlens.model.intrinsics import intrinsic_name
 from shaderlens.model.memo import memoized
@@ -55,21 +54,16 @@ class Pointers:
     def __init__(self, body: Body, data_layout: DataLayout) -> None:
         self._body, self._layout = body, data_layout
         self._known: dict[str, Pointer] = {}
+        self._slots: dict[str, Value | None] = {}
 
-    @lazy
-    def _users(self) -> list[int]:
-        groups = (pair for run in self._body.function.runs for pair in run.by_form.items())
-        return self._body.positions_of({i for form, group in groups if pointer_operands(form) for i in group})
-
-    @lazy
-    def _held(self) -> dict[str, Value]:
+    def _held(self, slot: Value) -> Value | None:
         """Unoptimised code keeps `this` and each `out` parameter in a variable that it writes once."""
-        stored: dict[str, list[Value]] = {}
-        for instruction in map(self._body.instructions.__getitem__, self._users):
-            if len(pointer_operands(instruction.form)) == 2 and (store := Store.of(instruction)):
-                stored.setdefault(store.pointer.text, []).append(store.value)
-        once = ((name, values[0]) for name, values in stored.items() if len(values) == 1)
-        return {name: value for name, value in once if Alloca.of(self._body.definition(name))}
+        if slot.text not in self._slots:
+            users = self._body.users(slot.text) if Alloca.of(self._body.producer(slot)) else ()
+            stores = filter(None, (Store.of(self._body.instructions[position]) for position in users))
+            stored = [store.value for store in stores if store.pointer.text == slot.text]
+            self._slots[slot.text] = stored[0] if len(stored) == 1 else None
+        return self._slots[slot.text]
 
     def _step_back(self, pointer: Value) -> tuple[View | None, Value | None]:
         """What derives a pointer from another, and that other."""
@@ -80,7 +74,7 @@ class Pointers:
             case Cast(value=earlier) if earlier.type.kind is TypeKind.POINTER:
                 return step, earlier
             case Load(pointer=slot):
-                return step, self._held.get(slot.text)
+                return step, self._held(slot)
         return None, None
 
     def resolve(self, pointer: Value) -> Pointer:
@@ -113,18 +107,6 @@ class Pointers:
             pointer.root, 0, byte_mask(layout.size_of(layout.types.member(whole, fixed))) << offset
         )
 
-    def root(self, pointer: Value) -> str:
-        """Cheaper than `resolve`."""
-        for _ in range(_LONGEST_DERIVATION):
-            position = self._body.position(pointer.text) if pointer.is_local else None
-            producer = None if position is None else self._body.instructions[position]
-            if producer is None or producer.opcode != "getelementptr":
-                return (
-                    pointer.text if producer and producer.opcode == "alloca" else self.resolve(pointer).root
-                )
-            pointer = producer.form.operands[ElementPointer.pointer.index].filled(producer.names)
-        return self.resolve(pointer).root
-
     def size(self, access: Access) -> int:
         return self._layout.size_of(access.accessed)
 
@@ -132,16 +114,22 @@ class Pointers:
         size = self._layout.size_of(vector.scalar)
         return [byte_mask(size) << lane * size for lane in range(vector.lanes)]
 
-    @lazy
-    def touches(self) -> dict[str, list[Touch]]:
-        """By root, in text order."""
-        found: dict[str, list[Touch]] = {}
-        for position in self._users:
-            instruction = self._body.instructions[position]
-            for operand in pointer_operands(instruction.form):
-                root = self.root(instruction.form.operands[operand].filled(instruction.names))
-                found.setdefault(root, []).append(Touch(position, operand))
-        return found
+    def touches(self, root: str) -> list[Touch]:
+        found, names, seen = set[Touch](), [root], {root}
+        for name in names:
+            for position in self._body.users(name):
+                instruction = self._body.instructions[position]
+                for index in pointer_operands(instruction.form):
+                    if self.resolve(instruction.operands[index]).root == root:
+                        found.add(Touch(position, index))
+                # What is derived from it, and the variables that hold its address.
+                store = Store.of(instruction) if len(pointer_operands(instruction.form)) > 1 else None
+                onward = instruction.name if instruction.form.type.kind is TypeKind.POINTER else None
+                onward = store.pointer.text if store and self._held(store.pointer) else onward
+                if onward and onward not in seen:
+                    seen.add(onward)
+                    names.append(onward)
+        return sorted(found)
 
     def is_write(self, touch: Touch) -> bool:
         form = self._body.instructions[touch.position].form
@@ -151,4 +139,4 @@ class Pointers:
     def escapes(self, touch: Touch) -> bool:
         """Whether the address goes where we cannot follow."""
         store = Store.of(self._body.instructions[touch.position])
-        return not self.is_write(touch) and not (store and store.pointer.text in self._held)
+        return not self.is_write(touch) and not (store and self._held(store.pointer))

@@ -1,6 +1,7 @@
 """A module's functions as the analysis sees them, each prepared when it is first needed."""
 
 from collections.abc import Callable
+from itertools import chain
 
 from shaderlens.base.lazy import lazy
 from shaderlens.model.function import Function
@@ -115,5 +116,5 @@ class Program:
 
 
 def positions_where(body: Body, holds: Callable[[Form], object]) -> list[int]:
-    groups = (pair for run in body.function.runs for pair in run.by_form.items())
-    return body.positions_of({found for form, group in groups if holds(form) for found in group})
+    groups = [group for run in body.function.runs for form, group in run.by_form.items() if holds(form)]
+    return body.positions_of(chain.from_iterable(groups))

@@ -73,4 +73,5 @@ def _library_index(form: Form) -> Index | None:
 
 @memoized
 def sinks_in(run: Run) -> list[Instruction]:
-    return [found for form, group in run.by_form.items() if sink_of(form) for found in group]
+    forms = [form for form in run.by_form if form.mentions and sink_of(form)]
+    return [found for form in forms for found in run.by_form[form]]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from shaderlens.base.wording import shortened
 from shaderlens.model.flow.search import NO_NODE
 from shaderlens.model.views import Load
+from shaderlens.passes.decode.catalog import description_of
 from shaderlens.passes.decode.glossary import Glossary, Naming
 from shaderlens.passes.lanes.words import instruction_name
 from shaderlens.passes.uniformity.extents import Extent
@@ -57,4 +58,6 @@ def _name(instruction: Instruction, node: Node, program: Program, glossary: Glos
     if load := Load.of(instruction):
         root = program.pointers(node.body).resolve(load.pointer).root
         return shortened(short_name(root)) if root[:1] == "@" else f"load from {shortened(root)}"
+    if (description := description_of(instruction.form)) and description.handles:
+        return description.name
     return instruction_name(instruction, Naming(glossary, node.body, node.body.function.name))

@@ -2,6 +2,7 @@
 
 from itertools import count, pairwise
 
+from shaderlens.base.wording import shortened
 from shaderlens.model.enums import Dialect
 from shaderlens.model.module import Module
 from shaderlens.passes.lanes.accesses import variables
@@ -31,8 +32,9 @@ def fill_with_zero(hit: Hit, is_certain: bool, module: Module) -> tuple[Fix, ...
     trace = traced(frame, hit, None if is_certain else Guards(function))
     edits = _at_origins(trace) or (_at_use(frame, hit) if is_certain else ())
     value = hit.instruction.operands[hit.sink.operand]
-    lanes = lane_list(value.type, hit.lanes, frame.types) or "the undefined value"
-    return (Fix(f"Fill {lanes} with zero", edits),) if edits else ()
+    lanes = lane_list(value.type, hit.lanes, frame.types) or "the undefined part"
+    name = shortened(value.text) if value.is_local else "this constant"
+    return (Fix(f"Fill {lanes} of {name} with zero", edits),) if edits else ()
 
 
 def _zero(of: Type) -> str:

@@ -7,17 +7,20 @@ from shaderlens.base.settings import Settings
 from shaderlens.base.wording import lane_letters, lane_name, plural
 from shaderlens.model.enums import Dialect
 from shaderlens.model.function import Function, Scope
-from shaderlens.model.memo import memoized, once
+from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
 from shaderlens.model.operations import operation_of
+from shaderlens.model.resources import annotated_properties
 from shaderlens.model.runs import Run
 from shaderlens.model.shader import Shader
+from shaderlens.model.views import DxilCall, ExtractValue
 from shaderlens.passes.decode.bindings import Origin
 from shaderlens.passes.decode.catalog import description_of
 from shaderlens.passes.decode.glossary import Glossary, Naming, glossary_of
 from shaderlens.passes.decode.origins import joined_name, origins
 from shaderlens.passes.lanes.flow import load_mask
 from shaderlens.passes.lanes.shapes import first_lanes, lane_types
+from shaderlens.passes.lanes.taken import taken_lane, taken_lanes
 from shaderlens.rules.rule import Finding, Fix, Note, Rule, Severity, checks
 from shaderlens.syntax.edits import Edit
 from shaderlens.syntax.layout import layout
@@ -84,8 +87,10 @@ _ELEMENT_READS = ("Sample", "SampleBias", "SampleLevel", "SampleGrad", "TextureL
 
 @checks.add()
 def absent_lanes(module: Module, settings: Settings) -> Iterator[Finding]:
+    glossary = glossary_of(module)
     for function in module.functions if module.dialect in (Dialect.DXIL, Dialect.DIRECTX) else ():
-        yield from _function_findings(function, glossary_of(module))
+        if function.mentions:
+            yield from _function_findings(function, glossary)
 
 
 @memoized
@@ -95,34 +100,54 @@ def _function_findings(function: Function, glossary: Glossary) -> list[Finding]:
     return [finding for findings in function.per_run(_run_findings, glossary) for finding in findings]
 
 
-@once
-def _taken_lane(form: Form) -> int | None:
-    source = form.operands[0] if form.opcode in ("extractvalue", "extractelement") else None
-    if source is None or not source.is_local:
-        return None
-    if form.opcode == "extractelement":
-        lane = form.operands[1].unsigned
-    else:
-        lane = form.indices[0] if form.indices and source.type.text.startswith("%dx.types.ResRet") else None
-    return lane if lane in range(4) else None
+@memoized
+def _sure_lanes(form: Form, shader: Shader) -> int:
+    """The lanes that a handle's resource has, as far as the form of its maker tells."""
+    if call := DxilCall.of(form):
+        properties = annotated_properties(call.get("props"))
+        of, number = call.get("resourceClass"), call.get("rangeId")
+        declared = [r for r in shader.resources if of and r.properties.resource_class == of.unsigned]
+        if number and number.unsigned is not None and number.unsigned < len(declared):
+            properties = declared[number.unsigned].properties
+        return first_lanes(min(properties.component_count, 4) or 4) if properties else 1
+    return 1
+
+
+@memoized
+def _read_handle(form: Form) -> int | None:
+    """The slot of the handle through which it reads one element."""
+    description = description_of(form)
+    is_read = (
+        description
+        and description.operation_name in _ELEMENT_READS
+        and len(form.operands) > description.handles[0]
+    )
+    return form.operands[description.handles[0]].slot if description and is_read else None
 
 
 def _run_findings(run: Run, scope: Scope, glossary: Glossary) -> list[Finding]:
-    taken: dict[str, list[tuple[int, Instruction]]] = {}
-    for form, instructions in run.by_form.items():
-        if (lane := _taken_lane(form)) is not None:
-            for instruction in instructions:
-                taken.setdefault(instruction.names[0], []).append((lane, instruction))
     findings: list[Finding] = []
-    for name, extractions in taken.items():
+    for name, lanes in taken_lanes(run).items():
         load = scope.definition(name)
         # Before lowering, a typed buffer's element comes in a pair with its status.
-        if type(load) is Instruction and load.opcode == "extractvalue":
-            load = scope.producer(load.operand(0))
-        if type(load) is Instruction:
-            findings += _outside_mask(load, extractions)
-            findings += _outside_format(load, extractions, Naming(glossary, scope, ""))
+        if type(load) is Instruction and load.form.callee is None:
+            pair = ExtractValue.of(load)
+            load = scope.producer(pair.aggregate) if pair else None
+        if type(load) is not Instruction:
+            continue
+        mask, slot = load_mask(load.form), _read_handle(load.form)
+        if mask is not None and lanes & ~mask:
+            findings += _outside_mask(load, _extractions(run, name))
+        elif slot is not None and lanes > 1:
+            maker = scope.definition(load.names[slot]) if slot >= 0 else None
+            if type(maker) is not Instruction or lanes & ~_sure_lanes(maker.form, glossary.shader):
+                findings += _outside_format(load, _extractions(run, name), Naming(glossary, scope, ""))
     return findings
+
+
+def _extractions(run: Run, name: str) -> list[tuple[int, Instruction]]:
+    users = (found for found in run.instructions if found.names[:1] == (name,))
+    return [(lane, user) for user in users if (lane := taken_lane(user.form)) is not None]
 
 
 def _outside_mask(load: Instruction, extractions: list[tuple[int, Instruction]]) -> Iterator[Finding]:
@@ -143,11 +168,7 @@ def _outside_format(
     load: Instruction, extractions: list[tuple[int, Instruction]], naming: Naming
 ) -> Iterator[Finding]:
     description = description_of(load.form)
-    if description is None or description.operation_name not in _ELEMENT_READS:
-        return
-    if all(lane == 0 for lane, _ in extractions):
-        return
-    found = origins(load.operand(description.handles[0]), naming)
+    found = origins(load.operand(description.handles[0]), naming) if description else []
     count = max((_component_count(origin, naming.glossary.shader) for origin in found), default=4)
     for lane, extraction in extractions:
         if lane >= count:

@@ -7,7 +7,7 @@ from shaderlens.base.limits import MAX_LANES
 from shaderlens.base.settings import Settings
 from shaderlens.base.wording import lane_name, plural, shortened
 from shaderlens.model.function import Function
-from shaderlens.model.memo import once
+from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
 from shaderlens.model.runs import Run
 from shaderlens.passes.lanes.flow import shuffle_indices
@@ -61,6 +61,7 @@ _ALL_SET_MESSAGES = {
     "and": "and with all lanes set changes nothing: the result is {}.",
     "or": "or with all lanes set sets every bit, whatever {} holds.",
 }
+_OPCODES = frozenset((*_ALL_SET_MESSAGES, "shufflevector", "extractelement", "insertelement"))
 
 
 class _Pattern(NamedTuple):
@@ -77,14 +78,15 @@ def lane_patterns(module: Module, settings: Settings) -> Iterator[Finding]:
         yield from _function_findings(function)
 
 
-@once
+@memoized
 def _function_findings(function: Function) -> list[Finding]:
     return [finding for run in function.runs for finding in _run_findings(run)]
 
 
-@once
+@memoized
 def _run_findings(run: Run) -> list[Finding]:
-    patterns = [(pattern, group) for form, group in run.by_form.items() if (pattern := _pattern(form))]
+    forms = [form for form in run.by_form if form.opcode in _OPCODES]
+    patterns = [(pattern, run.by_form[form]) for form in forms if (pattern := _pattern(form))]
     return [_finding(pattern, instruction) for pattern, group in patterns for instruction in group]
 
 
@@ -94,7 +96,7 @@ def _finding(pattern: _Pattern, instruction: Instruction) -> Finding:
     return pattern.rule.at(layout(instruction).operand(pattern.operand), message)
 
 
-@once
+@memoized
 def _pattern(form: Form) -> _Pattern | None:
     if form.opcode in _ALL_SET_MESSAGES:
         return _all_set(form)

@@ -13,6 +13,7 @@ from shaderlens.passes.lanes.frames import Frame, frame_of
 from shaderlens.passes.lanes.hazards import Hazard, hazards
 from shaderlens.passes.lanes.sinks import Use
 from shaderlens.passes.lanes.solution import Hit
+from shaderlens.passes.lanes.suspects import suspects
 from shaderlens.passes.lanes.trace import Link
 from shaderlens.passes.lanes.words import instruction_name, lane_list, sentence
 from shaderlens.rules.checks.lanes.fills import fill_with_zero
@@ -60,7 +61,7 @@ _PLACES = {
 
 @checks.add()
 def undefined_lanes(module: Module, settings: Settings) -> Iterator[Finding]:
-    for function in module.functions:
+    for function in suspects(module):
         frame = frame_of(module, function)
         if frame.solution.hits:
             yield from _findings(frame, glossary_of(module))

@@ -1,18 +1,23 @@
 """Lanes that are computed or loaded and never used."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from shaderlens.base.settings import Settings
-from shaderlens.model.memo import memoized, once
+from shaderlens.model.debug_info.markers import is_debug_marker
+from shaderlens.model.function import Function
+from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
 from shaderlens.model.runs import Run
 from shaderlens.model.type_table import TypeTable
+from shaderlens.model.views import ExtractValue
 from shaderlens.passes.lanes.arithmetic import is_per_component
 from shaderlens.passes.lanes.demand import demanded
 from shaderlens.passes.lanes.fixpoint import remembered
 from shaderlens.passes.lanes.flow import load_mask
 from shaderlens.passes.lanes.frames import Frame, frame_of
 from shaderlens.passes.lanes.shapes import all_lanes, is_fixed_vector
+from shaderlens.passes.lanes.taken import taken_lanes
 from shaderlens.passes.lanes.words import lane_list, sentence
 from shaderlens.rules.rule import Finding, Rule, Severity, checks, in_module
 from shaderlens.syntax.layout import layout
@@ -44,29 +49,70 @@ UNUSED = Rule(
 
 @checks.add()
 def unused_lanes(module: Module, settings: Settings) -> Iterator[Finding]:
+    types = module.types
     for function in module.functions:
-        yield from _findings(frame_of(module, function))
+        loads, has_vectors = _candidates(function, types)
+        if has_vectors:
+            yield from _vector_findings(frame_of(module, function))
+        if loads:
+            yield from _load_findings(function, types)
+
+
+class _Candidates(NamedTuple):
+    loads: list[Instruction]
+    """Those that read lanes which their own run does not take."""
+    has_vectors: bool
 
 
 @memoized
-def _computed_lanes(form: Form, types: TypeTable) -> int:
-    if not is_fixed_vector(form.type):
-        return (load_mask(form) or 0) & 0b1111
-    return all_lanes(form.type, types) if is_per_component(form) and form.type.lanes > 1 else 0
+def _candidates(function: Function, types: TypeTable) -> _Candidates:
+    parts = [part for run in function.runs if (part := _run_candidates(run, types))]
+    if not (parts and function.is_whole):
+        return _Candidates([], False)
+    return _Candidates([load for part in parts for load in part.loads], any(p.has_vectors for p in parts))
+
+
+@memoized
+def _run_candidates(run: Run, types: TypeTable) -> _Candidates | None:
+    forms = [form for form in run.by_form if form.callee and load_mask(form)]
+    loads = [
+        load
+        for form in forms
+        for load in run.by_form[form]
+        if load.name and _loaded_lanes(form) & ~taken_lanes(run).get(load.name, 0)
+    ]
+    has_vectors = bool(_computations(run, types))
+    return _Candidates(loads, has_vectors) if loads or has_vectors else None
+
+
+def _loaded_lanes(form: Form) -> int:
+    return (load_mask(form) or 0) & 0b1111
+
+
+@memoized
+def _load_findings(function: Function, types: TypeTable) -> list[Finding]:
+    findings = []
+    for load in _candidates(function, types).loads:
+        unused = _loaded_lanes(load.form)
+        for user in function.users(load.name or ""):
+            if type(user) is Instruction and not is_debug_marker(user.form):
+                part = ExtractValue.of(user)
+                unused &= ~(1 << min(part.indices[0], 4)) if part and part.indices else 0
+        findings += [_hint(load, unused, types)] if unused else []
+    return findings
 
 
 @memoized
 def _computations(run: Run, types: TypeTable) -> list[tuple[Instruction, str, int]]:
-    forms = [(lanes, group) for form, group in run.by_form.items() if (lanes := _computed_lanes(form, types))]
-    return [(found, found.name, lanes) for lanes, group in forms for found in group if found.name]
+    vectors = [form for form in run.by_form if form.type.length > 1]
+    forms = [form for form in vectors if is_fixed_vector(form.type) and is_per_component(form)]
+    return [(i, i.name, all_lanes(form.type, types)) for form in forms for i in run.by_form[form] if i.name]
 
 
-@once
-def _findings(frame: Frame) -> list[Finding]:
+@memoized
+def _vector_findings(frame: Frame) -> list[Finding]:
     function, types = frame.function, frame.types
     computations = [_computations(run, types) for run in function.runs]
-    if not any(computations) or not function.is_whole:
-        return []
     needed, undefined = demanded(function, types), frame.solution.sometimes_undefined
     # An undefined lane is padding, not work.
     unused = [
