@@ -145,3 +145,34 @@ def test_a_large_buffer_is_paged_by_the_editor_or_else_by_the_adapter():
     pages = editor.open(editor.open(editor.scope("Resources"))["Out"])
     assert list(pages) == ["[0..9999]", "[10000..19999]", "[20000..24999]"]
     assert editor.texts(editor.open(pages["[0..9999]"])["[0..99]"])["[3]"] == "114.0"
+
+
+def test_a_pixel_shows_its_inputs_outputs_and_helpers():
+    lines = (SHADERS / "shade.ll").read_text().split("\n")
+    editor = Editor().launch(
+        SHADERS / "shade.ll", [1 + next(n for n, line in enumerate(lines) if "i8 2, float" in line)]
+    )
+    signals = editor.texts(editor.scope("Inputs and outputs"))
+    assert (signals["TEXCOORD0"], signals["out SV_Target"]) == (
+        "{2.0, 0.0}",
+        "{5.0, 1.0, not written yet, not written yet}",
+    )
+    assert editor.texts(editor.evaluate("%1")) == {
+        "pixel (0, 0)": "2.0", "pixel (1, 0)": "3.0 (helper)", "pixel (0, 1)": "2.0 (helper)", "pixel (1, 1)": "3.0 (helper)",
+    }  # fmt: skip
+
+
+def test_either_shader_of_a_draw_can_be_debugged():
+    folder = SHADERS.parent.parent / "engine" / "shaders"
+    both = {
+        "shaders": [str(folder / f"quad.{stage}.ll") for stage in ("vs", "ps")],
+        "pipeline": str(folder / "quad.yaml"),
+    }
+    for choice, name in [
+        ({"thread": [1, 1, 0]}, "pixel (1, 1)"),
+        ({"thread": [2], "stage": "vertex"}, "vertex 2"),
+    ]:
+        editor = Editor()
+        editor.ask("launch", **both, **choice, stopOnEntry=True)
+        editor.ask("configurationDone")
+        assert {"id": editor.stop["threadId"], "name": name} in editor.ask("threads")["threads"]

@@ -10,7 +10,7 @@ from shaderlens.engine.history.timeline import History
 from shaderlens.engine.program import NO_RESULT, Step
 from shaderlens.model.views import Store
 from shaderlens.passes.pix.numbering import pix_numbering
-from shaderlens.passes.pix.variables import Variables
+from shaderlens.passes.pix.variables import VariableRegister, Variables
 from shaderlens.syntax.statements import Instruction
 
 NOT_COMPUTED = "not computed yet"
@@ -33,6 +33,7 @@ class Registers:
         program = history.program
         numbering = pix_numbering(program.module)
         self._step_of = {step.instruction: step for step in program.steps}
+        self._holders: dict[int, list[tuple[Instruction, VariableRegister]]] = {}
         self.readers: dict[int, Reader] = {}
         """By the register's number."""
         for step in program.steps:
@@ -68,9 +69,11 @@ class Registers:
 
     def _of_variable(self, added: Variables, number: int, lane: int, time: int) -> Item:
         """One that PIX's debugger adds for a scalar of a source variable: all inlined calls share it."""
+        if number not in self._holders:
+            self._holders[number] = list(added.holders(number))
         runs = [
             (when, cause, register.name)
-            for cause, register in added.holders(number)
+            for cause, register in self._holders[number]
             if cause in self._step_of
             if (when := self._history.last_run(self._step_of[cause], lane, time)) is not None
         ]

@@ -68,8 +68,8 @@ class Stacks:
         depth = max(map(len, stacks), default=0) + 1
         padded = [stack + [NOWHERE] * (depth - len(stack)) for stack in stacks]
         self.places = np.array(padded, np.int32).reshape(-1, depth)
-        self.stops: Array = self.places[:, 0] != NOWHERE
-        """By row."""
+        self.stops: Array = (self.places[:, 0] != NOWHERE).take(self.rows)
+        """By time."""
         self.places_on: dict[Line, list[int]] = {}
         for (line, _), place in numbers.items():
             self.places_on.setdefault(line, []).append(place)
@@ -92,11 +92,11 @@ class Stacks:
     def times(self, lane: int) -> Array:
         """At which the thread can stop."""
         if self._stops_of[0] != lane:
-            self._stops_of = lane, np.flatnonzero(self.history.runs(lane) & self.stops.take(self.rows))
+            self._stops_of = lane, np.flatnonzero(self.history.runs(lane) & self.stops)
         return self._stops_of[1]
 
-    def arrivals(self, line: Line, lane: int) -> list[tuple[int, int]]:
-        """Each time at which the thread comes to the line, and the level of its frame there."""
+    def arrivals(self, line: Line, lane: int) -> tuple[Array, Array]:
+        """The times at which the thread comes to the line, and the level of its frame at each."""
         is_there = np.isin(self.places, self.places_on.get(line, []))
         times = self.times(lane)
         positions = np.flatnonzero(is_there.any(axis=1).take(self.rows.take(times)))
@@ -105,7 +105,7 @@ class Stacks:
         is_new = (self.places[rows, levels] != self.places[earlier, levels]) | (positions == 0)
         if not self.in_source:
             is_new |= rows == earlier
-        return list(zip(times[positions[is_new]].tolist(), levels[is_new].tolist(), strict=True))
+        return times[positions[is_new]], levels[is_new]
 
 
 def _contexts(history: History) -> tuple[list[tuple[Step, ...]], Array]:

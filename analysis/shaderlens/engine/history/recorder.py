@@ -20,8 +20,8 @@ from shaderlens.engine.values import Tainted, Value, bits
 Layout: TypeAlias = "tuple[np.dtype[np.generic], tuple[int, ...]] | tuple[type, tuple[Layout, ...]] | None"
 """How to read a value back: an array's type and shape, or `tuple` or `Tainted` and its parts."""
 WRITE = np.dtype([("time", "u4"), ("offset", "u4"), ("bits", "u8"), ("width", "u1"), ("taint", "u1")])
-_BYTES_PER_STEP = 40
-"""Here, and in the index that `History` builds."""
+_BYTES_PER_STEP = 56
+"""Here, and in the indices that a debugger builds."""
 
 
 class Recorder:

@@ -12,7 +12,7 @@ from shaderlens.engine.values import DType, Value, bare, members, rearranged, ta
 from shaderlens.model.views import Cast, ElementPointer, view
 from shaderlens.syntax import values as syntax
 from shaderlens.syntax.statements import GlobalVariable
-from shaderlens.syntax.types import Type, TypeKind
+from shaderlens.syntax.types import I32, Type, TypeKind
 from shaderlens.syntax.values import ValueKind
 
 GROUP_SHARED = 3
@@ -98,6 +98,22 @@ class Constants:
             nowhere = self.variable(constant.text, constant.type, Owner.ALL, 0)
             return uniform(nowhere), tainted(uniform(0, np.int64), uniform(taint, np.int64))
         raise CannotRun(f"The constant pointer `{constant.text}` cannot run.")
+
+    def loaded(self, pointer: syntax.Value, of: Type) -> syntax.Value | None:
+        """The integer that a constant pointer into a constant variable points to."""
+        if pointer.kind is not ValueKind.EXPRESSION or holds_undef(pointer) or of is not I32:
+            return None
+        index, offset = (int(bare(half)[0]) for half in members(self._pointer(pointer, 0)))
+        variable = self._program.variables[index]
+        if (
+            variable.owner is not Owner.ALL
+            or variable.initial is None
+            or not 0 <= offset <= variable.size - 4
+        ):
+            return None
+        return syntax.Value(
+            of, ValueKind.INTEGER, str(variable.initial[offset : offset + 4].view(np.uint32)[0])
+        )
 
     def strides(self, pointer: ElementPointer) -> tuple[int, ...]:
         """The bytes that its constant indices add, then those of one step of each other index, or 0."""

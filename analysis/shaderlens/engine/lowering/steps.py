@@ -107,6 +107,9 @@ class StepMaker:
                 step.handles = tuple(n for n, value in enumerate(operands) if value.type.text == HANDLE)
             case views.ElementPointer():
                 step.numbers = constants.strides(subject)
+            case views.Load(pointer=pointer) if (known := constants.loaded(pointer, step.type)) is not None:
+                step.name = "result"  # A debug build has such a load for every statement.
+                return (known,)
             case views.Access():
                 step.handles = (type(subject).pointer.index,)
             case views.ExtractValue() | views.InsertValue():
