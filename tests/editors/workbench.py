@@ -57,7 +57,7 @@ def code_server(home, path, extensions, trusted):
         "PATH": os.pathsep.join([str(program.parent), path]),
         "EXTENSIONS_GALLERY": "{}",
     }
-    environment["XDG_DATA_HOME"] = str(home)
+    environment["XDG_DATA_HOME"] = environment["XDG_STATE_HOME"] = str(home)
     environment["VSCODE_CLI"] = "1"  # Otherwise a login shell replaces the PATH.
     installs = [f"--install-extension={package}" for package in (VSIX, *extensions)]
     subprocess.run([*command, *installs], env=environment, check=True, timeout=PATIENCE_SECONDS)

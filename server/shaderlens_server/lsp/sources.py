@@ -15,7 +15,7 @@ from shaderlens_server.encoding import decode
 from shaderlens_server.lsp.uris import live_uri, origin_of
 from shaderlens_server.sources import FoundSource, SourceFinder
 
-EMBEDDED, COMPILED = "embedded", "compiled"
+EMBEDDED, HLSL_IR = "embedded", "ir"
 """Kinds of live document: the source in a debug build, and the IR of an HLSL file."""
 _WORD = re.compile(r"\w+|\S?")
 

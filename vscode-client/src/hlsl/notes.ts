@@ -37,11 +37,12 @@ export function showSourceNotes(server: Connection): vscode.Disposable {
       provideInlayHints: async (document, { start, end }) =>
         (await notesIn(document)).notes
           .filter(({ line }) => start.line <= line && line <= end.line)
-          .map((note) => ({
-            position: document.lineAt(note.line).range.end,
-            label: [{ value: note.label, tooltip: note.detail, command: opening(note) }],
-            paddingLeft: true,
-          })),
+          .map((note) => {
+            const part = new vscode.InlayHintLabelPart(note.label);
+            const hint = new vscode.InlayHint(document.lineAt(note.line).range.end, [part]);
+            [part.tooltip, part.command, hint.paddingLeft] = [note.detail, opening(note), true];
+            return hint;
+          }),
     }),
   );
 }

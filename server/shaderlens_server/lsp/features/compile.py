@@ -14,7 +14,7 @@ from shaderlens_server.lsp.live_documents import live_documents_of
 from shaderlens_server.lsp.publisher import publisher_of
 from shaderlens_server.lsp.refusals import refusal
 from shaderlens_server.lsp.server import Server
-from shaderlens_server.lsp.sources import COMPILED
+from shaderlens_server.lsp.sources import HLSL_IR
 from shaderlens_server.lsp.uris import live_uri, path_of, recipe_of
 
 if TYPE_CHECKING:
@@ -42,25 +42,25 @@ def register(server: Server) -> None:
     def show_messages(path: Path) -> None:
         """They stand on the source for as long as its IR is open."""
         recipes = [recipe_of(uri) for uri in server.snapshots]
-        is_open = any(each[:1] == [COMPILED] and path_of(str(each[-1])) == path for each in recipes)
+        is_open = any(each[:1] == [HLSL_IR] and path_of(str(each[-1])) == path for each in recipes)
         marks = builds[path].marks
 
         async def fixed(inputs: Inputs) -> Marks:
             return marks
 
         if is_open:
-            publisher.follow((COMPILED, path), fixed)
+            publisher.follow((HLSL_IR, path), fixed)
         else:
-            publisher.end((COMPILED, path))
+            publisher.end((HLSL_IR, path))
 
     def opened_or_closed(uri: str) -> None:
         recipe = recipe_of(uri)
-        if recipe[:1] == [COMPILED] and (path := path_of(str(recipe[-1]))) and path in builds:
+        if recipe[:1] == [HLSL_IR] and (path := path_of(str(recipe[-1]))) and path in builds:
             show_messages(path)
 
     server.on_change.append(opened_or_closed)
 
-    @live_documents_of(server).kind(COMPILED, as_text="; {}".format)
+    @live_documents_of(server).kind(HLSL_IR, as_text="; {}".format)
     async def write(inputs: Inputs, uri: object) -> str:
         from shaderlens_server.lsp.compiling import build  # Most sessions compile nothing.
 
@@ -90,5 +90,5 @@ def register(server: Server) -> None:
         return (
             {"question": question}
             if question
-            else {"uri": live_uri(f"{path.name}.ll", COMPILED, path.as_uri())}
+            else {"uri": live_uri(f"{path.name}.ll", HLSL_IR, path.as_uri())}
         )

@@ -14,7 +14,7 @@ from shaderlens_server.lsp.live_documents import live_documents_of
 from shaderlens_server.lsp.publisher import publisher_of
 from shaderlens_server.lsp.refusals import line_number, refusal
 from shaderlens_server.lsp.server import Server
-from shaderlens_server.lsp.sources import COMPILED, EMBEDDED
+from shaderlens_server.lsp.sources import EMBEDDED, HLSL_IR
 from shaderlens_server.lsp.uris import path_of, recipe_of
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ class _Builds:
         folders = (path_of(folder.uri) for folder in server.workspace.folders.values())
         roots = list(filter(None, (*folders, path_of(server.workspace.root_uri or ""))))
         view = await server.in_background(lambda: SourceView(snapshot, roots, inputs))
-        marks = await server.in_background(lambda: view.marks(diagnostics, recipe_of(uri)[:1] == [COMPILED]))
+        marks = await server.in_background(lambda: view.marks(diagnostics, recipe_of(uri)[:1] == [HLSL_IR]))
         self._views[uri] = view
         server.protocol.notify(SOURCES_CHANGED, {})
         return marks
