@@ -175,3 +175,17 @@ def test_no_address_leaves_its_variable():
         %sum = add i32 %x, %y
         write %id, %sum"""
     assert run(body, extra=TILE, groups=3, options={"findings": False}).out.tolist() == list(range(24))
+
+
+@pytest.mark.parametrize("is_computed_before", [True, False])
+def test_a_derivative_in_a_branch_needs_its_operand_from_before_the_branch(is_computed_before):
+    operand = "%number = uitofp i32 %id to float\n%square = fmul float %number, %number\n"
+    before, inside = (operand, "") if is_computed_before else ("", operand)
+    body = f"""{before}%odd = trunc i32 %id to i1
+        br i1 %odd, label %then, label %end
+        then:
+        {inside}%slope = DerivFineX float(float %square) {"; <-" * (not is_computed_before)}
+        writef %id, %slope
+        {END}"""
+    assert len(found(body)) == (not is_computed_before)
+    assert not is_computed_before or run(body).out.view("f4").tolist() == [0, 1, 0, 5, 0, 9, 0, 13]

@@ -14,6 +14,7 @@ from shaderlens.engine.program import Owner, Program
 from shaderlens.engine.resources.formats import Array
 from shaderlens.engine.stages import Invocations, Stage
 from shaderlens.engine.threads import Seating, Threads
+from shaderlens.engine.values import Value
 
 
 @dataclass
@@ -48,6 +49,8 @@ class Batch:
         self.helpers: Array | None = None
         if isinstance(stage, Invocations) and stage.helpers is not None:
             self.helpers = stage.helpers[self.everyone.indices]
+        self.kept: dict[int, tuple[Value, Array]] = {}
+        """By slot, the operands of derivatives that stand in a later block, and which threads have them."""
         self._variables: dict[int, VariableMemory] = {}
 
     def variable(self, index: int) -> VariableMemory:

@@ -4,14 +4,14 @@ import numpy as np
 
 from shaderlens.engine.batch import Batch
 from shaderlens.engine.descriptors import Descriptor
-from shaderlens.engine.findings.origins import LEAST_UNDEFINED
+from shaderlens.engine.findings.origins import LEAST_UNDEFINED, Taint
 from shaderlens.engine.program import Step
 from shaderlens.engine.resources.buffers import Buffer
 from shaderlens.engine.resources.formats import Array
 from shaderlens.engine.resources.samplers import Sampler
 from shaderlens.engine.stages import Stage
 from shaderlens.engine.threads import Site, Threads
-from shaderlens.engine.values import DType, Tainted, Value, bare, taken, widened
+from shaderlens.engine.values import DType, Tainted, Value, bare, rearranged, selected, taken, widened
 
 
 class Call(Site):
@@ -105,7 +105,30 @@ class Call(Site):
             whole, positions = self.whole
             across, down = whole.derivatives(name)
             return across[..., positions], down[..., positions]
-        threads = self.threads
-        table = threads.seated(self[name])
-        corner, right, below = (threads.unseated(table, threads.seats & ~3 | seat) for seat in range(3))
+        corner, right, below = (self.in_quad(name, np.array([seat])) for seat in range(3))
         return right - corner, below - corner
+
+    def in_quad(self, name: str, corners: Array) -> Array:
+        """An operand of a derivative, as another thread of the quad has it.
+
+        One that is not active still has what it computed before it left. Any other value of its is undefined.
+        """
+        threads, slot = self.threads, self.step.operands[self.step.positions[name]]
+        if slot in self.batch.program.constants:
+            return self[name]
+        own, seats = self.value(name), threads.seats & ~3 | corners
+        found = rearranged(lambda numbers: threads.unseated(threads.seated(numbers), seats), own)
+        if not (is_there := threads.are_at(seats)).all():
+            lanes = threads.lanes & ~3 | corners
+            others = np.minimum(threads.ids - threads.lanes + lanes, threads.seating.size - 1)
+            kept, has_kept = self.batch.kept.get(slot, (own, np.zeros(threads.seating.size, bool)))
+            is_known = has_kept[others] & (
+                threads.in_group - threads.lanes + lanes < threads.seating.group_size
+            )
+            found = selected(is_there, found, selected(is_known, taken(kept, others), own))
+            if self.batch.origins and (is_missing := ~(is_there | is_known)).any():
+                did = "takes a derivative of a value that thread {} of its wave has not computed".format
+                self.inherit(self.batch.origins.begin(self, Taint.UNDEFINED, is_missing, did, [lanes]))
+        if isinstance(found, Tainted):
+            self.inherit(found.taint)
+        return bare(found)

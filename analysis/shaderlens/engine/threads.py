@@ -84,6 +84,9 @@ class Threads:
         table[..., self.seats] = numbers
         return table.reshape(*numbers.shape[:-1], waves, width)
 
+    def are_at(self, seats: Array) -> Array:
+        return self.unseated(self.seated(np.ones(self.count, bool)), seats)
+
     def unseated(self, table: Array, seats: Array | None = None) -> Array:
         """What each thread finds in its own seat, or in the one given for it."""
         return table.reshape(*table.shape[:-2], -1).take(self.seats if seats is None else seats, -1)

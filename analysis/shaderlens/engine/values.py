@@ -80,6 +80,15 @@ def rearranged(move: Callable[..., Array], *values: Value) -> Value:
     return tainted(moved, move(*(np.broadcast_to(taint_of(v), bare(v).shape) for v in values)))
 
 
+def selected(condition: Array, if_true: Value, if_false: Value) -> Value:
+    """Without branches, which is several times as fast as `np.where` on a condition that varies at random."""
+
+    def choose(one: Array, other: Array) -> Array:
+        return np.asarray((bits(one) ^ bits(other)) * condition ^ bits(other)).view(one.dtype)
+
+    return rearranged(choose, if_true, if_false)
+
+
 def taken(value: Value, positions: Array) -> Value:
     """The columns of some threads."""
     if type(value) is np.ndarray:

@@ -105,6 +105,7 @@ class _Lowering:
         for parameter_step in routine.blocks[0].phis:
             parameter_step.is_hidden = True
         self._connect(function, dict(zip((b.index for b in reached), routine.blocks, strict=True)), maker)
+        _keep_for_derivatives(routine, maker)
         widths = {
             slot: self._module.data_layout.size_of(slots.types[slot]) for slot in routine.slots.values()
         }
@@ -169,6 +170,21 @@ class _Lowering:
                             (step.result, maker.operand(value, step))
                         )
         return moves
+
+
+def _keep_for_derivatives(routine: Routine, maker: StepMaker) -> None:
+    """A derivative may stand in a branch, as long as its operand was computed before."""
+    wanted: set[int] = set()
+    for block in routine.blocks:
+        own = {step.result for step in (*block.phis, *block.steps)}
+        for step in block.steps:
+            if step.name in rows() and rows()[step.name].quads and not step.name.startswith("Quad"):
+                named = (at for name, at in step.positions.items() if name.startswith(("coord", "value")))
+                wanted.update({step.operands[at] for at in named} - own)
+    for block in routine.blocks if wanted else ():
+        for step in [step for step in (*block.phis, *block.steps) if step.result in wanted]:
+            block.steps.append(keeping := maker.blank("keep", step.instruction))
+            keeping.operands, keeping.is_hidden = (step.result,), True
 
 
 def _mark_flushing(program: Program, types: list[Type]) -> None:

@@ -6,7 +6,7 @@ from shaderlens.engine.call import Call
 from shaderlens.engine.findings.origins import Taint
 from shaderlens.engine.resources.formats import Array
 from shaderlens.engine.table import operation
-from shaderlens.engine.values import Tainted, Value, bare, bits, members, rearranged
+from shaderlens.engine.values import Tainted, Value, bare, members, rearranged, selected
 
 
 @operation("note", "ExperimentalNop", "DebugBreak", "fence", "br", "switch", "ret", "unreachable")
@@ -24,12 +24,6 @@ def _freeze(call: Call) -> Value:
     return bare(call.operands[0])
 
 
-def _chosen(condition: Array, if_true: Array, if_false: Array) -> Array:
-    """Without branches, which makes it several times as fast as `np.where` on unpredictable conditions."""
-    other = bits(if_false)
-    return np.asarray((bits(if_true) ^ other) * condition ^ other).view(if_true.dtype)
-
-
 def _numbers(call: Call, position: int) -> Array:
     """Of an operand whose taints go to the whole result."""
     value = call.operands[position]
@@ -43,7 +37,7 @@ def _select(call: Call) -> Value:
     condition = _numbers(call, 0)
     if condition.size == 1:
         return call.operands[1 if condition.item() else 2]
-    return rearranged(lambda a, b: _chosen(condition, a, b), *call.operands[1:])
+    return selected(condition, *call.operands[1:])
 
 
 @operation("extractvalue")
@@ -91,7 +85,7 @@ def _extract_element(call: Call) -> Value:
 @operation("insertelement")
 def _insert_element(call: Call) -> Value:
     is_target = np.arange(call.step.type.lanes)[:, None] == _lane_index(call, 2)
-    return rearranged(lambda vector, value: _chosen(is_target, value, vector), *call.operands[:2])
+    return selected(is_target, call.operands[1], call.operands[0])
 
 
 @operation("shufflevector")
