@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 
 from shaderlens_server.cli import examine
+from tests.binary.samples import FOLDER
 from tests.shaders import debug_build
 from tests.support import example
 
@@ -84,3 +85,18 @@ def test_unused_results_expire(shaderlens, analysed, cache_folder):
         database.execute("UPDATE results SET day = day - 31")
     shaderlens(*CHECK)
     assert len(analysed) == 4
+
+
+def test_a_pdb_counts_when_it_comes_and_when_it_goes(shaderlens, write):
+    def names_its_source():
+        return (
+            "lit.hlsl"
+            in shaderlens("report", "--no-verifier", "--json", "--pressure-budget", "1", "a.dxil")[1]
+        )
+
+    write("a.dxil", (FOLDER / "lit.dxil").read_bytes())
+    before = names_its_source()
+    pdb = write("lit.pdb", (FOLDER / "lit.pdb").read_bytes())
+    beside = names_its_source()
+    pdb.unlink()
+    assert (before, beside, names_its_source()) == (False, True, False)

@@ -25,7 +25,7 @@ def folder(tmp_path, monkeypatch):
 
 def test_wildcards_that_the_shell_left_are_expanded(shaderlens, folder):
     assert shaderlens("analyze", "--json", "**/*.ll")[1].count("\n") == 2
-    assert shaderlens("check", FAST, "d*/*.ll")[0] == 1
+    assert shaderlens("check", FAST, "./d*/*.ll")[1].startswith(os.path.join(".", "deep", "bugs.ll:"))
     assert shaderlens("check", FAST, "*.absent")[0] == 2
     (folder / "[b]lur.ll").write_text(example("bugs.ll"))
     assert shaderlens("check", FAST, "[b]lur.ll")[0] == 1

@@ -163,7 +163,10 @@ def test_a_deeply_nested_project_file(shaderlens, write, toml):
 def test_a_crash_is_not_taken_for_a_finding(shaderlens, write, monkeypatch):
     monkeypatch.setattr("shaderlens_server.cli.examine.diagnose", lambda *arguments: 1 // 0)
     monkeypatch.setattr("shaderlens.base.registry.log.disabled", True)
-    assert shaderlens("check", FAST, write("a.ll", BLUR))[0] == 2
+    status, _, errors = shaderlens("check", FAST, write("a.ll", BLUR), write("b.ll", BLUR))
+    assert (status, "b.ll: a fault in shaderlens" in errors) == (2, True)
+    monkeypatch.setattr("shaderlens_server.cli.commands.analyze.diagnose", lambda *arguments: 1 // 0)
+    assert shaderlens("analyze", "a.ll")[0] == 2
 
 
 def test_spawned_workers_agree_with_one_process(shaderlens, write):

@@ -7,7 +7,9 @@ from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
 
+from shaderlens.base.registry import log
 from shaderlens.base.settings import Settings
+from shaderlens.base.wording import printable
 from shaderlens.model.source import Source
 from shaderlens.rules.diagnose import diagnose
 from shaderlens.rules.repeats import once_per_statement
@@ -16,7 +18,7 @@ from shaderlens.syntax.statements import Form
 from shaderlens_server.cli.cache import product_identity
 from shaderlens_server.cli.console import CommandError
 from shaderlens_server.cli.files import NotLlvmText, loaded_from, read_bytes
-from shaderlens_server.cli.records import Record, record_of
+from shaderlens_server.cli.records import Record, subject_of
 from shaderlens_server.cli.walker import has_shader_suffix
 from shaderlens_server.llvm.verdicts import llvm_diagnostics
 from shaderlens_server.loader.errors import LoadError
@@ -77,6 +79,14 @@ def _context(product: str, settings: Settings, wanted: Wanted) -> bytes:
 
 
 def examine(job: Job) -> Result:
+    try:
+        return _examined(job)
+    except Exception as error:  # One file must not cost the results of thousands.
+        log.exception("%s could not be examined", printable(job.name))
+        return Result(failures=(f"{job.name}: a fault in shaderlens: {type(error).__name__}: {error}",))
+
+
+def _examined(job: Job) -> Result:
     fixed: tuple[str, ...] = ()
     try:
         data = read_bytes(job.name)
@@ -125,11 +135,5 @@ def _findings(job: Job, source: Source) -> Result:
         (replace(d, fixes=()) for d in (*own, *late) if not d.is_failure), key=lambda d: d.range.start
     )
     merged = once_per_statement(found)
-    records = (record_of(diagnostic, source) for diagnostic in merged)
-    return Result(
-        tuple(
-            record._replace(diagnostic=shown)
-            for record, shown in zip(records, as_shown(merged, source), strict=True)
-        ),
-        failures=tuple(f"{job.name}: {failure}" for failure in dict.fromkeys(failures)),
-    )
+    records = map(Record, as_shown(merged, source), (subject_of(each, source) for each in merged))
+    return Result(tuple(records), failures=tuple(f"{job.name}: {why}" for why in dict.fromkeys(failures)))

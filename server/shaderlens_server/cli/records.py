@@ -20,19 +20,14 @@ class Record(NamedTuple):
     """What it is about, in words that survive a rebuild. Baselines store it, so it must not change."""
 
 
-def record_of(diagnostic: Diagnostic, source: Source) -> Record:
-    return Record(diagnostic, shortened(_subject(diagnostic, source), _LONGEST_SUBJECT))
-
-
-def _subject(diagnostic: Diagnostic, source: Source) -> str:
+def subject_of(diagnostic: Diagnostic, source: Source) -> str:
     """The HLSL line where it is embedded; else the statement without what a compiler renumbers."""
     if diagnostic.origin and diagnostic.origin.source:
-        return " ".join(diagnostic.origin.source.split())
+        return shortened(" ".join(diagnostic.origin.source.split()), _LONGEST_SUBJECT)
     found = source.document.statement_at(diagnostic.range.start)
     tokens = meaningful_tokens(found[0]) if found else ()
-    return " ".join(
-        t if isinstance(t, str) else t.name if t.role is Role.GLOBAL else t.name[0] for t in tokens
-    )
+    words = (t if isinstance(t, str) else t.name if t.role is Role.GLOBAL else t.name[0] for t in tokens)
+    return shortened(" ".join(words), _LONGEST_SUBJECT)
 
 
 def packed(record: Record) -> list[Any]:

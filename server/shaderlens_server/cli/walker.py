@@ -26,8 +26,9 @@ def expanded(arguments: Iterable[str]) -> Iterator[Found]:
     """Each argument, or what it matches if it is a pattern and no file."""
     for argument in arguments:
         is_pattern = not (_WILDCARDS.isdisjoint(argument) or os.path.lexists(argument))
+        start = os.curdir if argument.startswith(("./", f".{os.sep}")) else ""  # `parts` drops it.
         parts = PurePath(argument).parts
-        yield from (is_pattern and sorted(set(_matches("", parts)))) or [Found(argument)]
+        yield from (is_pattern and sorted(set(_matches(start, parts)))) or [Found(argument)]
 
 
 def shader_files(arguments: Iterable[str]) -> list[Found]:
