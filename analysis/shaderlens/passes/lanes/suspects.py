@@ -14,7 +14,7 @@ from shaderlens.passes.lanes.flow import flow_of, load_mask, may_be_origin
 from shaderlens.passes.lanes.memory import loads_by_run
 from shaderlens.passes.lanes.shapes import all_lanes
 from shaderlens.passes.lanes.sinks import sinks_of
-from shaderlens.passes.lanes.taken import taken_lanes
+from shaderlens.passes.lanes.taken import AS_A_WHOLE, taken_from
 from shaderlens.syntax.statements import Form, Instruction
 
 
@@ -77,9 +77,8 @@ def _has_origin(function: Function, shader: Shader) -> bool:
     for run in function.runs if homes else ():
         if any(homes[name] is not run for name in homes.keys() & run.uses):
             return True
-    for taken in map(taken_lanes, function.runs if absent else ()):
-        if any(absent[name] & taken[name] for name in absent.keys() & taken.keys()):
-            return True
+    if any(lanes & (absent[name] | AS_A_WHOLE) for name, lanes in taken_from(function, absent).items()):
+        return True
     if not variables(function, shader.types):
         return False
     flows = (flow for loads in loads_by_run(function, shader.types) for flow in loads.values())

@@ -1,18 +1,27 @@
 """A function laid out for the analysis. An instruction goes by its position in it."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from itertools import chain, count, repeat
 
 from shaderlens.base.lazy import lazy
 from shaderlens.model.flow.graph import FlowGraph
 from shaderlens.model.function import Definitions, Function
+from shaderlens.model.memo import memoized
 from shaderlens.model.shader import Shader
+from shaderlens.model.symbols import base_global
 from shaderlens.model.views import Terminator, Unreachable
 from shaderlens.passes.threads import entry_of
 from shaderlens.passes.uniformity.joins import Joins
-from shaderlens.syntax.statements import Statement
+from shaderlens.syntax.statements import Form, Instruction, Statement
+from shaderlens.syntax.types import TypeKind
 
-_MOST_SEARCHES = 1000
+
+@memoized
+def pointers_in(form: Form) -> list[int | str]:
+    """The slot of each local pointer among its operands, and the name of each global."""
+    pointers = (value for value in form.operands if value.type.kind is TypeKind.POINTER)
+    return [value.slot if value.is_local else base_global(value) or "" for value in pointers]
 
 
 class Body(Definitions):
@@ -23,7 +32,6 @@ class Body(Definitions):
         self.stage = self.entry.stage if self.entry else None if shader.entries else shader.stage
         self.asked: set[str] = set()
         """The names that were looked up: no answer so far depends on any other value."""
-        self._searches = 0
 
     @lazy
     def position_of(self) -> dict[Statement | None, int]:
@@ -41,24 +49,21 @@ class Body(Definitions):
     def positions_of(self, instructions: Iterable[Statement]) -> list[int]:
         return sorted(self.position_of[found] for found in instructions if found in self.position_of)
 
-    def users(self, name: str) -> list[int]:
-        """Of a local value or a global. A few are searched for; many are worth an index."""
-        self._searches += 1
-        if name[0] == "@":
-            runs = (run for run in self.function.runs if name in run.mentions)
-            groups = (group for run in runs for form, group in run.by_form.items() if name in form.mentions)
-            return self.positions_of(chain.from_iterable(groups))
-        if self._searches <= _MOST_SEARCHES:
-            return self.positions_of(self.function.users(name))
-        return self._user_index.get(name, [])
+    def pointer_users(self, name: str) -> list[int]:
+        """The instructions that have a local pointer, or a global, among their operands."""
+        return self.positions_of(self._pointer_users.get(name, ()))
 
     @lazy
-    def _user_index(self) -> dict[str, list[int]]:
-        index: dict[str, list[int]] = {}
-        for instruction, position in self.position_of.items():
-            for name in dict.fromkeys(instruction.names if instruction else ()):
-                index.setdefault(name, []).append(position)
-        return index
+    def _pointer_users(self) -> dict[str, list[Instruction]]:
+        users: defaultdict[str, list[Instruction]] = defaultdict(list)
+        for run in self.function.runs:
+            for form, group in run.by_form.items():
+                for pointer in pointers_in(form):
+                    for instruction in group:
+                        users[instruction.names[pointer] if isinstance(pointer, int) else pointer].append(
+                            instruction
+                        )
+        return users
 
     @lazy
     def block_at(self) -> list[int]:

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from shaderlens.model.function import Function
 from shaderlens.model.memo import memoized
+from shaderlens.passes.uniformity.body import pointers_in
 from shaderlens.passes.uniformity.sinks import sink_of
 from shaderlens.syntax.names import number_of
 from shaderlens.syntax.statements import Form, Instruction, Statement
-from shaderlens.syntax.types import VOID, TypeKind
+from shaderlens.syntax.types import VOID
 
 Lines = tuple[Statement, ...]
 
@@ -33,8 +34,7 @@ def outline_of(function: Function) -> Outline:
 @memoized
 def _matters_by_name_alone(form: Form) -> bool:
     """Whether the analysis meets such an instruction only by looking up its name."""
-    has_pointer = any(operand.type.kind is TypeKind.POINTER for operand in form.operands)
-    return not (form.is_terminator or has_pointer or form.calls_own_function or sink_of(form))
+    return not (form.is_terminator or pointers_in(form) or form.calls_own_function or sink_of(form))
 
 
 def _what_matters(runs: Iterable[Lines], asked: Set[str]) -> Iterator[object]:

@@ -26,7 +26,7 @@ from shaderlens.passes.uniformity.nodes import (
     value_nodes,
 )
 from shaderlens.passes.uniformity.pointers import EVERY_BYTE, byte_mask
-from shaderlens.passes.uniformity.program import Program, positions_where
+from shaderlens.passes.uniformity.program import Program
 from shaderlens.passes.uniformity.sources import FOLLOWS, READS_RESOURCE, source_of
 from shaderlens.syntax.statements import Form
 from shaderlens.syntax.types import LABEL, METADATA, TOKEN
@@ -143,7 +143,9 @@ class Graph:
             return [Node(body, Kind.UNKNOWN)]
         arrivals: list[Arrival] = []
         found = []
-        for position in positions_where(body, Return.of):
+        for position in body.positions_of(
+            b.instructions[-1] for b in body.function.blocks if Return.of(b.terminator)
+        ):
             values = body.instructions[position].operands
             state = (
                 self._contents.before(body, position, place)

@@ -59,7 +59,7 @@ class Pointers:
     def _held(self, slot: Value) -> Value | None:
         """Unoptimised code keeps `this` and each `out` parameter in a variable that it writes once."""
         if slot.text not in self._slots:
-            users = self._body.users(slot.text) if Alloca.of(self._body.producer(slot)) else ()
+            users = self._body.pointer_users(slot.text) if Alloca.of(self._body.producer(slot)) else ()
             stores = filter(None, (Store.of(self._body.instructions[position]) for position in users))
             stored = [store.value for store in stores if store.pointer.text == slot.text]
             self._slots[slot.text] = stored[0] if len(stored) == 1 else None
@@ -117,7 +117,7 @@ class Pointers:
     def touches(self, root: str) -> list[Touch]:
         found, names, seen = set[Touch](), [root], {root}
         for name in names:
-            for position in self._body.users(name):
+            for position in self._body.pointer_users(name):
                 instruction = self._body.instructions[position]
                 for index in pointer_operands(instruction.form):
                     if self.resolve(instruction.operands[index]).root == root:

@@ -1,8 +1,5 @@
 """A module's functions as the analysis sees them, each prepared when it is first needed."""
 
-from collections.abc import Callable
-from itertools import chain
-
 from shaderlens.base.lazy import lazy
 from shaderlens.model.function import Function
 from shaderlens.model.module import Module
@@ -84,8 +81,9 @@ class Program:
         """The positions of its calls of the module's functions, by callee."""
         if body not in self._calls:
             calls: dict[str, list[int]] = {}
-            for position in positions_where(body, lambda form: form.callee_name in self._function_by_name):
-                calls.setdefault(body.instructions[position].form.callee_name, []).append(position)
+            for run in (run for run in body.function.runs if run.own_callees):
+                for form in (form for form in run.by_form if form.callee_name in self._function_by_name):
+                    calls.setdefault(form.callee_name, []).extend(body.positions_of(run.by_form[form]))
             self._calls[body] = calls
         return self._calls[body]
 
@@ -113,8 +111,3 @@ class Program:
             return header is None
         is_exported = not any(word in header.keywords for word in _LOCAL_LINKAGES)
         return is_exported or body.function not in self._callers
-
-
-def positions_where(body: Body, holds: Callable[[Form], object]) -> list[int]:
-    groups = [group for run in body.function.runs for form, group in run.by_form.items() if holds(form)]
-    return body.positions_of(chain.from_iterable(groups))

@@ -4,20 +4,18 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from shaderlens.base.settings import Settings
-from shaderlens.model.debug_info.markers import is_debug_marker
 from shaderlens.model.function import Function
 from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
 from shaderlens.model.runs import Run
 from shaderlens.model.type_table import TypeTable
-from shaderlens.model.views import ExtractValue
 from shaderlens.passes.lanes.arithmetic import is_per_component
 from shaderlens.passes.lanes.demand import demanded
 from shaderlens.passes.lanes.fixpoint import remembered
 from shaderlens.passes.lanes.flow import load_mask
 from shaderlens.passes.lanes.frames import Frame, frame_of
 from shaderlens.passes.lanes.shapes import all_lanes, is_fixed_vector
-from shaderlens.passes.lanes.taken import taken_lanes
+from shaderlens.passes.lanes.taken import AS_A_WHOLE, taken_from, taken_lanes
 from shaderlens.passes.lanes.words import lane_list, sentence
 from shaderlens.rules.rule import Finding, Rule, Severity, checks, in_module
 from shaderlens.syntax.layout import layout
@@ -91,15 +89,12 @@ def _loaded_lanes(form: Form) -> int:
 
 @memoized
 def _load_findings(function: Function, types: TypeTable) -> list[Finding]:
-    findings = []
-    for load in _candidates(function, types).loads:
-        unused = _loaded_lanes(load.form)
-        for user in function.users(load.name or ""):
-            if type(user) is Instruction and not is_debug_marker(user.form):
-                part = ExtractValue.of(user)
-                unused &= ~(1 << min(part.indices[0], 4)) if part and part.indices else 0
-        findings += [_hint(load, unused, types)] if unused else []
-    return findings
+    loads = {load.name or "": load for load in _candidates(function, types).loads}
+    return [
+        _hint(loads[name], unused, types)
+        for name, taken in taken_from(function, loads).items()
+        if not taken & AS_A_WHOLE and (unused := _loaded_lanes(loads[name].form) & ~taken)
+    ]
 
 
 @memoized
