@@ -58,6 +58,7 @@ class ShaderFile(NamedTuple):
             raise RunError(self.name, None, "Only a whole DXIL module with an entry point can run.")
         found = [pair for pair in found if pair[1].stage is stage] or found
         named = [pair for pair in found if pair[1].name == name]
+        found = [pair for pair in found if pair[1].stage in RUNNABLE_STAGES] or found[:1]
         if not named and len(found) > 1:
             names = listed((shortened(entry.name) for _, entry in found[:10]), "or")
             raise RunError(self.name, None, f"Name the entry point to run: {names}.")
@@ -161,7 +162,12 @@ def _job(
 
 def _lowered(shader: ShaderFile, entry: str, stage: Stage | None = None) -> Program:
     with _about(shader.name, CannotRun):
-        return lower(*shader.entry(entry, stage))
+        program = lower(*shader.entry(entry, stage))
+    if program.entry.stage not in RUNNABLE_STAGES:
+        line = program.module.document.line_of(program.routines[0].function.start) + 1
+        message = f"This is a {program.entry.stage} shader, and only compute, vertex and pixel shaders can run."
+        raise RunError(shader.name, line, message)
+    return program
 
 
 @contextmanager

@@ -36,7 +36,7 @@ def test_f5_stops_at_the_finding_and_steps_back_to_its_cause(start_vscode):
     expect(variable(code, "facing")).to_contain_text("-0.6")
     variable(code, "normal").click()
     expect(variable(code, "z")).to_contain_text("-3")
-    code.screenshot("debugger", code.page.locator(".part.editor"), 560)
+    code.screenshot("debugger", code.page.locator(".part.editor"), 495)
 
     code.page.locator(".codicon-debug-step-back:visible").click()
     code.expect_cursor(line_of("shine.hlsl", "float facing"))

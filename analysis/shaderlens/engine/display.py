@@ -30,7 +30,7 @@ def value_text(value: np.generic, format: Format | None = None) -> str:
         return f"0x{value.item():0{2 * format.size}X}"
     if format and format.is_normalized:
         return f"{format.decode(np.array([value]), np.dtype(float))[0]:.4g}"
-    return str(value).removesuffix(".0")
+    return str(value).removesuffix(".0").replace("nan", "NaN")
 
 
 def outcome_tables(outcome: Outcome, most_rows: int) -> Iterator[Table]:

@@ -3,8 +3,10 @@
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from shaderlens.base.wording import printable
-from shaderlens.engine.display import Table, outcome_tables
+from shaderlens.engine.display import Table, outcome_tables, value_text
 from shaderlens.engine.launch import Outcome
 from shaderlens.rules.diagnose import Diagnostic
 from shaderlens.rules.repeats import once_per_statement
@@ -72,13 +74,18 @@ def _as_json(outcome: Outcome, found: Found) -> dict[str, object]:
     return {
         "buffers": {name: "".join(m.data.data.hex() for m in members) for name, members in written.items()},
         "counters": {name: counter for name, counter in counters.items() if counter is not None},
-        "outputs": outputs and {name: [str(value) for value in values] for name, values in outputs.items()},
+        "outputs": outputs and {name: list(map(_number, values)) for name, values in outputs.items()},
         "results": [
             {"name": verdict.expectation.name, "holds": not verdict.problem, "message": verdict.summary}
             for verdict in outcome.verdicts
         ],
         "findings": [_finding(name, diagnostic) for name, diagnostic in found],
     }
+
+
+def _number(value: np.generic) -> object:
+    """JSON has no infinity and no NaN."""
+    return json.loads(str(value)) if np.isfinite(value) else value_text(value)
 
 
 def _finding(name: str, diagnostic: Diagnostic) -> dict[str, object]:

@@ -7,7 +7,7 @@ from shaderlens.ide import markdown
 from shaderlens.ide.cursor import Cursor
 from shaderlens.ide.hovers import sections
 
-_ROWS, _COLUMNS = 8, 4
+_ROWS, _COLUMNS = 4, 4
 
 
 @sections.add(5)
