@@ -165,7 +165,9 @@ def _lowered(shader: ShaderFile, entry: str, stage: Stage | None = None) -> Prog
         program = lower(*shader.entry(entry, stage))
     if program.entry.stage not in RUNNABLE_STAGES:
         line = program.module.document.line_of(program.routines[0].function.start) + 1
-        message = f"This is a {program.entry.stage} shader, and only compute, vertex and pixel shaders can run."
+        message = (
+            f"This is a {program.entry.stage} shader, and only compute, vertex and pixel shaders can run."
+        )
         raise RunError(shader.name, line, message)
     return program
 

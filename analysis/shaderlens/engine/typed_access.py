@@ -36,6 +36,11 @@ def element_place(
         if isinstance(buffer, Texture):
             sizes = buffer.shape.size(0)[: 3 if buffer.shape.depth > 1 else buffer.shape.axes]
             extent = " × ".join(map(str, sizes)) + " texels"
+            *place, level = coordinates
+            coordinates = tuple(place)
+            if level:
+                noun = "sample" if buffer.shape.kind.is_multisampled else "mip level"
+                extent += f" and {plural(buffer.shape.levels, noun)}, at {noun} {level}"
         return f"`{buffer.name}[{', '.join(map(str, coordinates))}]`, outside its {extent}"
 
     offsets, inside = np.broadcast_arrays(index.astype(np.int64) * (buffer.stride if buffer else 0), inside)
@@ -53,7 +58,7 @@ def status(place: Place) -> Array:
 def load_element(
     call: Call, buffer: Buffer | None, index: Array, inside: Array, at: Sequence[Array]
 ) -> tuple[Value, ...]:
-    """Four components and the status. `at` has the coordinates that a finding shows."""
+    """Four components and the status. `at` has the coordinates that a finding shows, and a texel's level."""
     place = element_place(call, buffer, index, inside, at)
     if buffer is None:
         components = [uniform(0, call.dtype)] * 4

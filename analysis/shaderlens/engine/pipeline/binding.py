@@ -1,5 +1,6 @@
 """Gives the shaders the resources that a pipeline describes, and checks that they fit."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -7,16 +8,17 @@ import numpy as np
 from shaderlens.base.wording import shortened
 from shaderlens.engine.pipeline.description import KINDS, BufferData, Descriptor, Pipeline, kind_word
 from shaderlens.engine.pipeline.nodes import PipelineError
-from shaderlens.engine.resources.bindings import Bindings
-from shaderlens.engine.resources.buffers import TILE_BYTES, Buffer
+from shaderlens.engine.pipeline.usage import fixed_heap_slots
+from shaderlens.engine.pipeline.views import view_of
+from shaderlens.engine.resources.bindings import HEAP, Bindings
+from shaderlens.engine.resources.buffers import Buffer
 from shaderlens.engine.resources.formats import Array
 from shaderlens.engine.resources.samplers import Sampler
-from shaderlens.engine.resources.textures import Shape, Texture
-from shaderlens.model.enums import ResourceKind
+from shaderlens.engine.resources.textures import Texture
+from shaderlens.model.enums import ResourceClass, ResourceKind
 from shaderlens.model.module import Module
 from shaderlens.model.resources import Resource
 
-_CONSTANT_ALIGNMENT = 256
 _NO_SPACE = -2
 
 
@@ -29,7 +31,7 @@ class Memory:
         self.written: dict[str, list[Buffer]] = {}
         """By name, the members of each buffer that the run can change."""
         self._views: dict[tuple[str, str], list[Buffer]] = {}
-        self._placed: list[Descriptor] = []
+        self._placed: dict[tuple[ResourceClass, int], list[Descriptor]] = defaultdict(list)
 
     def members(self, name: str) -> list[Array]:
         """A buffer's bytes as they are now."""
@@ -38,14 +40,18 @@ class Memory:
         return list(self.pipeline.buffers[name].members)
 
     def resources(self) -> Iterator[Buffer]:
-        """Those that the run can change come last."""
+        """One that is bound and can change comes twice."""
         yield from self.bindings.buffers()
         for members in self.written.values():
             yield from members
 
     def bind(self, modules: Sequence[Module]) -> None:
         """Raises `PipelineError` unless each of the shaders' resources gets one of its kind."""
-        declared = [resource for module in modules for resource in module.shader.resources]
+        declared = [
+            resource
+            for module in modules
+            for resource in (*module.shader.resources, *fixed_heap_slots(module))
+        ]
         for table in self.pipeline.tables:
             for descriptor in table:
                 self._place(descriptor)
@@ -58,8 +64,7 @@ class Memory:
             if not found:
                 raise PipelineError(
                     f"Nothing is bound to {_title(resource)}. Add a resource with "
-                    f"'Kind: {kind_word(resource.properties)}' and "
-                    f"'DirectXBinding: {{Register: {resource.lower_bound}, Space: {resource.space}}}'.",
+                    f"'Kind: {kind_word(resource.properties)}' and '{_binding_text(resource)}'.",
                     self.pipeline.tables_line,
                 )
             for descriptor in found:
@@ -67,10 +72,9 @@ class Memory:
 
     def render_target(self, data: BufferData) -> Texture:
         """It starts as zeros, whatever the pipeline fills it with."""
-        member = np.zeros_like(data.members[0])
-        stride = data.format.size * data.channels
-        shape = _shape(data, ResourceKind.Texture2D)
-        target = Texture(data.name, member, data.format, data.channels, stride, is_writable=True, shape=shape)
+        descriptor = Descriptor(data.name, "RWTexture2D", data.line)
+        target = view_of(descriptor, data, data.name, np.zeros_like(data.members[0]))
+        assert isinstance(target, Texture)
         self.written[data.name] = [target]
         return target
 
@@ -82,41 +86,32 @@ class Memory:
             if is_writable and data.name not in self.written:
                 members = [member.copy() for member in members]
             names = [f"{data.name}[{n}]" for n in range(len(members))] if members[1:] else [data.name]
-            self._views[key] = [
-                _resource(descriptor, data, *pair) for pair in zip(names, members, strict=True)
-            ]
+            self._views[key] = [view_of(descriptor, data, *pair) for pair in zip(names, members, strict=True)]
             if is_writable:
                 self.written.setdefault(data.name, self._views[key])
         return self._views[key]
 
     def _resources(self, descriptor: Descriptor) -> Sequence[Buffer | Sampler]:
-        return (
-            [self.pipeline.samplers[descriptor.name]]
-            if descriptor.kind == "Sampler"
-            else self._view(descriptor)
-        )
+        if descriptor.kind == "Sampler":
+            return [self.pipeline.samplers[descriptor.name]]
+        return self._view(descriptor)
 
     def _place(self, descriptor: Descriptor) -> None:
-        self._placed.append(descriptor)
+        self._placed[descriptor.resource_class, descriptor.space].append(descriptor)
         for register, resource in enumerate(self._resources(descriptor), descriptor.register or 0):
             self.bindings.bind(descriptor.resource_class, descriptor.space, register, resource)
 
     def _bound_to(self, resource: Resource) -> Iterator[Descriptor]:
-        for descriptor in self._placed:
-            if (descriptor.resource_class, descriptor.space) == (
-                resource.properties.resource_class,
-                resource.space,
-            ):
-                first = (descriptor.register or 0) - resource.lower_bound
-                if -len(self._resources(descriptor)) < first < resource.range_size:
-                    yield descriptor
+        for descriptor in self._placed[resource.properties.resource_class, resource.space]:
+            first = (descriptor.register or 0) - resource.lower_bound
+            if -len(self._resources(descriptor)) < first < resource.range_size:
+                yield descriptor
 
     def _at_first_vacancy(self, parameter: Descriptor, declared: Sequence[Resource]) -> Descriptor:
         """With no root signature, root parameters fill the registers that no table does, in order."""
         for resource in sorted(declared, key=lambda resource: (resource.space, resource.lower_bound)):
-            if resource.properties.resource_class is parameter.resource_class and not any(
-                self._bound_to(resource)
-            ):
+            is_alike = resource.properties.resource_class is parameter.resource_class
+            if is_alike and not any(self._bound_to(resource)):
                 return parameter._replace(space=resource.space, register=resource.lower_bound)
         return parameter._replace(space=_NO_SPACE)
 
@@ -140,47 +135,14 @@ class Memory:
 
 
 def _title(resource: Resource) -> str:
+    if resource.space == HEAP:
+        return f"the shader's heap slot {resource.lower_bound}"
     return (
         f"the shader's {shortened(resource.name)} ({resource.binding})" if resource.name else resource.binding
     )
 
 
-def _resource(descriptor: Descriptor, data: BufferData, name: str, member: Array) -> Buffer:
-    view = KINDS[descriptor.kind]
-    stride = 4 if view.kind is ResourceKind.RawBuffer else data.element_size
-    if view.kind is ResourceKind.CBuffer:
-        member = np.pad(member, (0, -len(member) % _CONSTANT_ALIGNMENT))
-    elif view.kind.is_typed:
-        stride = data.format.size * data.channels
-    counter = 0 if descriptor.has_counter else None
-    mapped = None if descriptor.mapped_tiles is None else descriptor.mapped_tiles * TILE_BYTES
-    parts = (
-        name,
-        np.ascontiguousarray(member),
-        data.format,
-        data.channels,
-        stride,
-        view.is_uav,
-        counter,
-        mapped,
-    )
-    if view.kind.is_typed and view.kind is not ResourceKind.TypedBuffer:
-        return Texture(*parts, shape=_shape(data, view.kind))
-    return Buffer(*parts, is_raw=view.kind is ResourceKind.RawBuffer)
-
-
-def _shape(data: BufferData, kind: ResourceKind) -> Shape:
-    name = shortened(data.name)
-    if data.shape is None or 0 in data.shape[:3]:
-        raise PipelineError(f"The texture '{name}' needs 'OutputProps' with its size.", data.line)
-    shape = data.shape._replace(kind=kind)
-    if shape.is_cube and (shape.depth % 6 or shape.width != shape.height):
-        raise PipelineError(
-            f"The cube '{name}' needs square faces, and a 'Depth' of 6 for each cube.", data.line
-        )
-    needed = shape.texels_before(shape.levels) * data.format.size * data.channels
-    if needed != data.members.shape[1]:
-        raise PipelineError(
-            f"'{name}' has {data.members.shape[1]:,} bytes, and its 'OutputProps' need {needed:,}.", data.line
-        )
-    return shape
+def _binding_text(resource: Resource) -> str:
+    if resource.space == HEAP:
+        return f"HeapIndex: {resource.lower_bound}"
+    return f"DirectXBinding: {{Register: {resource.lower_bound}, Space: {resource.space}}}"

@@ -9,7 +9,7 @@ from shaderlens.engine.resources.formats import FORMATS, Array, Format
 from shaderlens.engine.resources.textures import Shape
 
 _KEYS = ("Name", "Format", "Channels", "Stride", "ArraySize", "Data", "FillSize", "FillValue", "OutputProps")
-_MOST_LEVELS = MAX_TEXTURE_SIDE.bit_length()
+_MOST_LEVELS = 16
 
 
 def read_buffers(nodes: list[Node]) -> dict[str, BufferData]:

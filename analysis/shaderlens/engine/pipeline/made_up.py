@@ -9,7 +9,7 @@ import yaml
 
 from shaderlens.engine.graphics.alone import system_default
 from shaderlens.engine.graphics.signatures import is_float, rows_of
-from shaderlens.engine.limits import MAX_TEXTURE_SIDE
+from shaderlens.engine.limits import MAX_GROUP_THREADS
 from shaderlens.engine.pipeline.description import kind_word
 from shaderlens.engine.pipeline.usage import Usage, resource_usage
 from shaderlens.engine.resources.bindings import HEAP
@@ -25,6 +25,8 @@ _INTEGERS = 8
 """Integers stay below this and arrays are this long, so that data can serve as an index."""
 _ELEMENTS_PER_THREAD = 4
 _LEAST_SIDE = 16
+_RAW_ELEMENT = 32
+_LEVELS = 4
 _MOST_NUMBERS = 1 << 16
 """A larger buffer is filled with one value."""
 _SLOPE = 1 / 64
@@ -32,8 +34,12 @@ _SLOPE = 1 / 64
 
 def made_up_pipeline(module: Module, entry: EntryPoint, seed: int = 0) -> str:
     maker = _Maker(entry, Random(seed))
-    for resource, usage in sorted(resource_usage(module).items(), key=lambda pair: pair[0].range_size):
-        maker.add(resource, usage)
+    usage = resource_usage(module)
+    # In a heap, fixed slots come first. What can be written also serves a computed index that only reads.
+    for resource in sorted(
+        usage, key=lambda r: (r.range_size, not r.properties.is_uav) if r.space == HEAP else ()
+    ):
+        maker.add(resource, usage[resource])
     parts = {
         "Shaders": [{"Stage": str(entry.stage).title(), "Entry": entry.name}],
         "DispatchParameters": {"DispatchGroupCount": [1, 1, 1]} if entry.stage is Stage.COMPUTE else None,
@@ -51,7 +57,7 @@ def made_up_pipeline(module: Module, entry: EntryPoint, seed: int = 0) -> str:
 class _Maker:
     def __init__(self, entry: EntryPoint, random: Random) -> None:
         self._entry, self._random = entry, random
-        self._group = (*(min(size, 1024) for size in entry.thread_group), 1, 1, 1)[:3]
+        self._group = (*(min(size, MAX_GROUP_THREADS) for size in entry.thread_group), 1, 1, 1)[:3]
         self._names: set[str] = set()
         self._taken: set[tuple[bool, int]] = set()
         self.buffers: list[dict[str, Any]] = []
@@ -99,19 +105,27 @@ class _Maker:
 
     def _buffer(self, properties: Properties, usage: Usage, members: int) -> dict[str, Any]:
         elements = max(prod(self._group), _LEAST_SIDE) * _ELEMENTS_PER_THREAD
-        format = _typed_format(properties) if properties.kind.is_typed else _format_of(usage, properties.size)
+        format = (
+            _typed_format(properties, usage)
+            if properties.kind.is_typed
+            else _format_of(usage, properties.size)
+        )
         layout: dict[str, Any] = {"Format": format.name}
         if properties.kind.is_typed:
-            layout["Channels"] = min(max(properties.component_count, 1), 4)
+            layout["Channels"] = min(max(properties.component_count, 1), 4, 16 // format.size)
             stride = layout["Channels"] * format.size
             if properties.kind is not ResourceKind.TypedBuffer:
-                shape = self._shape(properties.kind)
+                shape = self._shape(properties)
                 layout["OutputProps"] = {"Width": shape.width, "Height": shape.height, "Depth": shape.depth}
-                elements = shape.texels_before(1)
+                layout["OutputProps"] |= {"MipLevels": shape.levels} if shape.levels > 1 else {}
+                elements = shape.texels_before(shape.levels)
         elif properties.kind is ResourceKind.StructuredBuffer:
             stride = layout["Stride"] = properties.size
         elif properties.kind is ResourceKind.RawBuffer:
-            stride = 16
+            stride = _RAW_ELEMENT
+        elif properties.kind is ResourceKind.TBuffer:
+            format, stride = FORMATS["Hex32"], 16
+            layout = {"Format": format.name, "Channels": 4}
         else:
             stride, elements = -(-properties.size // 16) * 16, 1
         layout |= {"ArraySize": members} if members > 1 else {}
@@ -126,14 +140,14 @@ class _Maker:
         data = [[self._word(format, scalar) for scalar in scalars] for _ in range(members)]
         return layout | {"Data": data if members > 1 else data[0]}
 
-    def _shape(self, kind: ResourceKind) -> Shape:
-        width, height, depth = (min(max(size, _LEAST_SIDE), MAX_TEXTURE_SIDE) for size in self._group)
-        shape = Shape(width, height, depth, kind=kind)
+    def _shape(self, properties: Properties) -> Shape:
+        width, height, depth = (max(size, _LEAST_SIDE) for size in self._group)
+        levels = 1 if properties.is_uav and not properties.kind.is_multisampled else _LEVELS
+        shape = Shape(width, height, depth, levels, properties.kind)
         if shape.is_cube:
-            return Shape(_INTEGERS, _INTEGERS, 6)
-        return Shape(
-            width, height if shape.axes > 1 else 1, depth if shape.axes == 3 or shape.is_array else 1
-        )
+            return shape._replace(width=_INTEGERS, height=_INTEGERS, depth=6)
+        has_slices = shape.axes == 3 or shape.is_array
+        return shape._replace(height=height if shape.axes > 1 else 1, depth=depth if has_slices else 1)
 
     def _number(self, is_fraction: bool) -> float:
         """Never 0, which shaders divide by."""
@@ -149,7 +163,9 @@ class _Maker:
         return self._number(format.is_float or (format.name == "Hex32" and scalar is not I32))
 
 
-def _typed_format(properties: Properties) -> Format:
+def _typed_format(properties: Properties, usage: Usage) -> Format:
+    if usage.is_wide:
+        return FORMATS["UInt64"]
     name = properties.component_type.name
     if "Norm" in name:
         return FORMATS[f"{name[0]}Norm8"]

@@ -19,6 +19,8 @@ _ROW_BYTES = 16
 @dataclass
 class Usage:
     is_read: bool = False
+    is_wide: bool = False
+    """Whether a typed resource holds 64-bit numbers, which its properties give as 32-bit ones."""
     scalars: dict[int | None, Type] = field(default_factory=dict)
     """What is read or written at each byte of an element; under None, at computed places."""
 
@@ -26,16 +28,30 @@ class Usage:
 def resource_usage(module: Module) -> dict[Resource, Usage]:
     """Those of the descriptor heaps too, in the space `HEAP`; one with a computed index is unbounded."""
     usage = {resource: Usage() for resource in module.shader.resources}
+    for resource, own in usage.items():
+        own.is_wide = module.types.member(resource.type, [0]).scalar.bits == 64
     for function in module.functions:
         for instruction in function.instructions:
             for call, operation, lanes in _accesses(instruction, function, module):
-                handles = (operation.argument(call, o.name) for o in operation.operands if o.type == "res")
-                for handle in (
-                    found for h in handles for found in resolve_handle(h, function, module.shader)
-                ):
-                    if resource := handle.resource or _from_heap(handle):
-                        _note(usage.setdefault(resource, Usage()), resource, call, operation, lanes)
+                for resource in _resources(call, operation, function, module):
+                    _note(usage.setdefault(resource, Usage()), resource, call, operation, lanes)
     return usage
+
+
+def fixed_heap_slots(module: Module) -> list[Resource]:
+    """What the shader takes from a descriptor heap at a constant index."""
+    if not any("@dx.op.createHandleFromHeap" in function.callees for function in module.functions):
+        return []
+    return [found for found in resource_usage(module) if found.space == HEAP and found.range_size == 1]
+
+
+def _resources(
+    call: Instruction, operation: Operation, function: Function, module: Module
+) -> Iterator[Resource]:
+    for operand in operation.operands:
+        if operand.type == "res":
+            handles = resolve_handle(operation.argument(call, operand.name), function, module.shader)
+            yield from filter(None, (handle.resource or _from_heap(handle) for handle in handles))
 
 
 def _accesses(
@@ -50,13 +66,14 @@ def _accesses(
     elif (operation := operation_of(form)) and "Handle" not in operation.name:
         values = (operation.argument(instruction, f"value{lane}") for lane in range(4))
         stored = {n: value.type.scalar for n, value in enumerate(values) if value and value.text != "undef"}
-        yield instruction, operation, stored
+        yield instruction, operation, {0: form.type} if "Atomic" in operation.name else stored
 
 
 def _note(
     usage: Usage, resource: Resource, call: Instruction, operation: Operation, lanes: dict[int, Type]
 ) -> None:
     usage.is_read |= "Load" in operation.name
+    usage.is_wide |= "Atomic" in operation.name and call.form.type.bits == 64
     start = None
     if resource.properties.kind is ResourceKind.CBuffer and (row := operation.argument(call, "regIndex")):
         start = None if row.unsigned is None else row.unsigned * _ROW_BYTES
@@ -67,12 +84,9 @@ def _note(
 
 
 def _from_heap(handle: Handle) -> Resource | None:
-    if not (
-        handle.creator and handle.properties and operation_name(handle.creator.form) == "CreateHandleFromHeap"
-    ):
+    creator, properties = handle.creator, handle.properties
+    if not (creator and properties and operation_name(creator.form) == "CreateHandleFromHeap"):
         return None
-    slot = index.unsigned if (index := handle.creator.operand(1)) else None
-    name = f"{handle.properties.hlsl_type}{'' if slot is None else slot}"
-    return Resource(
-        handle.properties, 0, name, HEAP, slot or 0, UNBOUNDED if slot is None else 1, None, OPAQUE, ""
-    )
+    slot = index.unsigned if (index := creator.operand(1)) else None
+    name, size = (properties.hlsl_type, UNBOUNDED) if slot is None else (f"{properties.hlsl_type}{slot}", 1)
+    return Resource(properties, 0, name, HEAP, slot or 0, size, None, OPAQUE, "")

@@ -29,6 +29,7 @@ class Shape(NamedTuple):
     depth: int = 1
     """The slices of a volume or an array; six for each cube."""
     levels: int = 1
+    """Or the samples of a multisampled texture."""
     kind: ResourceKind = ResourceKind.Texture2D
 
     @property
@@ -45,6 +46,7 @@ class Shape(NamedTuple):
         return self.kind in _ARRAYS
 
     def size(self, level: int) -> tuple[int, int, int]:
+        level = 0 if self.kind.is_multisampled else level
         depth = max(1, self.depth >> level) if self.axes == 3 else self.depth
         return max(1, self.width >> level), max(1, self.height >> level), depth
 

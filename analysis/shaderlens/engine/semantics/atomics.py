@@ -128,7 +128,9 @@ def _resource_place(call: Call, width: int) -> access.Place:
         given = [signed(call.address(f"offset{axis}")) for axis in range(3)]
         index, inside = buffer.locate(*buffer.place(given))
         at = [axis for n, axis in enumerate(given) if not call.is_undef(f"offset{n}")]
-        return element_place(call, buffer, index, inside & (width <= buffer.stride), at)
+        return element_place(
+            call, buffer, index, inside & (width <= buffer.stride), [*at, np.zeros_like(index)]
+        )
     if buffer and kind.is_typed:
         index = call.address("offset0")
         return element_place(call, buffer, index, (index < buffer.count) & (width <= buffer.stride), [index])
