@@ -16,8 +16,8 @@ FILE = Path(__file__).parent / "shaders" / "textures.yaml"
 MODULE = module_of(FILE.with_suffix(".ll").read_text())
 
 
-def run(pipeline):
-    return launch(read_pipeline(pipeline), [lower(MODULE, MODULE.shader.entries[0])], Options())
+def run(pipeline, module=MODULE):
+    return launch(read_pipeline(pipeline), [lower(module, module.shader.entries[0])], Options())
 
 
 def test_each_operation_reads_what_the_specification_says():
@@ -44,3 +44,14 @@ def test_made_up_inputs_fit_every_kind_of_texture():
     outcome = run(made_up_pipeline(MODULE, MODULE.shader.entries[0]))
     assert outcome.executions[0].findings == []
     assert outcome.memory.written["Out"][0].elements[5].all()
+
+
+def test_a_level_needs_the_whole_quad_only_for_a_coordinate_from_inside_the_branch():
+    text = FILE.with_suffix(".ll").read_text()
+    unclamped = next(
+        line for line in text.split("\n") if "@dx.op.calculateLOD" in line and "i1 false" in line
+    )
+    assert text.index("  br i1") < text.index(unclamped)
+    inside = "  %inside = fadd float %17, 1.0\n" + unclamped.replace("float %17", "float %inside")
+    findings = run(FILE.read_text(), module_of(text.replace(unclamped, inside))).executions[0].findings
+    assert [finding.code for finding in findings] == ["RunUndefinedValue", "RunOutOfBounds"]

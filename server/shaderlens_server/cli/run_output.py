@@ -85,7 +85,11 @@ def _as_json(outcome: Outcome, found: Found) -> dict[str, object]:
 
 def _number(value: np.generic) -> object:
     """JSON has no infinity and no NaN."""
-    return (float(str(value)) if value.dtype.kind == "f" else int(str(value))) if np.isfinite(value) else value_text(value)
+    return (
+        (float(str(value)) if value.dtype.kind == "f" else int(str(value)))
+        if np.isfinite(value)
+        else value_text(value)
+    )
 
 
 def _finding(name: str, diagnostic: Diagnostic) -> dict[str, object]:
