@@ -17,8 +17,11 @@ const steps = {
   payload() {
     const python = process.env.PYTHON ?? (process.platform === "win32" ? "python" : "python3");
     rmSync("dist/wheel", { recursive: true, force: true });
-    const options = ["--quiet", "--disable-pip-version-check", "--no-deps", "--wheel-dir", "dist/wheel"];
-    execFileSync(python, ["-m", "pip", "wheel", ...options, ".."], { stdio: "inherit" });
+    const options = ["--quiet", "--disable-pip-version-check", "--no-deps", "--wheel-dir"];
+    for (const [folder, withoutLlvm] of [["whole", ""], ["without-llvm", "1"]]) {
+      const env = { ...process.env, SHADERLENS_WITHOUT_LLVM: withoutLlvm };
+      execFileSync(python, ["-m", "pip", "wheel", ...options, `dist/wheel/${folder}`, ".."], { stdio: "inherit", env });
+    }
     copyFileSync("../LICENSE", "LICENSE");
   },
 

@@ -34,11 +34,18 @@ def stand_in(path, manifest, code=""):
     return path
 
 
-def test_one_click_installs_the_bundled_server(start_vscode, programs):
+def test_one_click_installs_the_bundled_server_and_a_cancelled_install_keeps_it(start_vscode, programs):
     code = start_vscode(path=os.pathsep.join([str(programs), os.defpath]))
     code.open("blur.ll")
     code.notification("Install the bundled one?").get_by_role("button", name="Install").click()
     expect(code.status).to_have_text(STATUS, timeout=300_000)
+
+    script(programs / "python", 'case "$*" in *venv*) exec sleep 600;; *) echo 3.12.0;; esac')
+    (programs / "python").replace(programs / "python3")
+    code.run("shaderlens: Install Bundled Server")
+    installing = code.notification("Creating a Python environment")
+    installing.get_by_role("button", name="Cancel").click()
+    expect(installing).to_have_count(0)
 
     code.run("shaderlens: Restart Server")
     code.run("shaderlens: Show Log")
@@ -49,14 +56,20 @@ def test_one_click_installs_the_bundled_server(start_vscode, programs):
     expect(code.status).to_contain_text("pixel 6.0")
 
 
-def test_an_old_python_gets_advice(start_vscode, tmp_path):
+def test_without_a_recent_python_uv_gets_one(start_vscode, tmp_path):
     for name in ("python", "python3", *(f"python3.{minor}" for minor in range(11, 15))):
         script(tmp_path / name, "echo 3.9.2")
+    # In place of downloads, this uv links the environment that the tests run in.
+    link = f"for last; do :; done; mkdir -p $last/bin; cp '{tmp_path}/server' $last/bin/python"
+    script(tmp_path / "server", f"exec '{sys.executable}' \"$@\"")
+    script(tmp_path / "uv", f'case "$1" in --version) echo uv 1.0;; venv) {link};; esac')
     code = start_vscode(path=os.pathsep.join([str(tmp_path), os.defpath]))
     code.open("blur.ll")
     expect(code.status).to_contain_text("shaderlens")
     code.run("shaderlens: Install Bundled Server")
-    expect(code.notification("needs Python 3.11 or later, but python3 is 3.9.2")).to_be_visible()
+    question = code.notification("needs Python 3.11 or later, but python3 is 3.9.2")
+    question.get_by_role("button", name="Download Python").click()
+    expect(code.status).to_have_text(STATUS)
 
 
 @pytest.mark.parametrize(

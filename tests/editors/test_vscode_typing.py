@@ -48,8 +48,8 @@ def test_completion_takes_no_key_that_was_not_meant_for_it(start_vscode, workspa
     offered(has_text="WaveActiveMax (WaveActiveOp.f32)").first.click()
     expect(code.line("%waveactiveop")).to_be_visible()
     keyboard.type("w")
-    expect(code.problems.locator("a")).to_have_attribute("aria-label", re.compile("Errors"))
-    code.hover("float")  # An answer from the server, which a list of words would have come before.
+    code.press("Control+Space")
+    expect(code.page.locator(".suggest-widget.visible")).to_contain_text("No suggestions")
     code.press("Tab")
     keyboard.type("2.0")
     expect(

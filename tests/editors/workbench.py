@@ -32,6 +32,7 @@ QUIET_SETTINGS = {
     "telemetry.telemetryLevel": "off",
     "workbench.activityBar.location": "hidden",
     "workbench.colorTheme": "Dark Modern",
+    "workbench.editor.useModal": "off",
     "workbench.enableExperiments": False,
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "workbench.startupEditor": "none",

@@ -1,41 +1,16 @@
 """Each kind of package, installed by each installer, must work away from the checkout."""
 
 import json
-import os
 import shutil
-import subprocess
 import sys
 import venv
-from pathlib import Path
 
 import pytest
 from lsprotocol import types
 from pytest_lsp import ClientServerConfig
 
+from tests.install.programs import DOUBLES, ROOT, SCRIPTS, SHADER, SPIRV_SHADER, run
 from tests.lsp.editor import CAPABILITIES
-
-ROOT = Path(__file__).parents[2]
-SCRIPTS = "Scripts" if os.name == "nt" else "bin"
-
-# Its SPIR-V twin proves that the child process, and llvmlite in it, start from an installed package.
-SHADER = """\
-target triple = "dxil-pc-shadermodel6.3-library"
-define double @twice(double %x) {
-  %sum = fadd double %x, %x
-  ret double %sum
-}
-"""
-SPIRV_SHADER = SHADER.replace("dxil-pc-shadermodel6.3-library", "spirv64-unknown-unknown")
-DOUBLES = "0x00000004"
-
-
-def run(*command, cwd=None, status=0, **variables):
-    environment = {**os.environ, "PYTHONPATH": "", **variables}
-    done = subprocess.run(
-        command, cwd=cwd, env=environment, capture_output=True, encoding="utf-8", timeout=600
-    )
-    assert done.returncode == status, done.stdout + done.stderr
-    return done.stdout
 
 
 @pytest.fixture(scope="module")

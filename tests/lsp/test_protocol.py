@@ -133,3 +133,12 @@ async def test_edits_carry_the_version_of_their_text():
     )
     for edit in (actions[0]["edit"], renamed):
         assert edit["documentChanges"][0]["textDocument"] == {"uri": URI, "version": 1}
+
+
+async def test_the_lack_of_llvm_is_told_once(monkeypatch):
+    monkeypatch.setattr("shaderlens_server.lsp.features.missing_llvm.has_llvm", lambda: False)
+    client = opened("blur.ll")
+    client.set_text(URI, example("bugs.ll"))
+    await until(lambda: "MetaFlagsUsage" in client.codes(URI))
+    (told,) = client.told("window/showMessage")
+    assert "needs llvmlite" in told["message"]

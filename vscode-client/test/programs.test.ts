@@ -4,8 +4,8 @@ import path from "node:path";
 import { test } from "node:test";
 import { expandPath, findPython, findServer, type Places, type Runner } from "../src/server/programs";
 
-const LINUX: Places = { ownEnvironment: "/storage", platform: "linux" };
-const WINDOWS: Places = { ownEnvironment: "C:\\Users\\A B\\storage", platform: "win32" };
+const LINUX: Places = { storage: "/", ownEnvironment: "/storage", platform: "linux" };
+const WINDOWS: Places = { storage: "C:", ownEnvironment: "C:\\Users\\A B\\storage", platform: "win32" };
 const SERVER = "shaderlens 0.1.0\n";
 
 /** A machine on which only these programs exist, each with its output. */
@@ -45,7 +45,7 @@ test("an old Python is passed over for a newer one", async () => {
 test("an old or missing Python gets advice", async () => {
   await assert.rejects(findPython(LINUX, machine({ python3: "3.10.4" })), /3\.11 or later, but python3 is 3\.10\.4/);
   await assert.rejects(findPython(LINUX, machine({ python: "2.7.18" })), /python is 2\.7\.18/);
-  await assert.rejects(findPython(LINUX, machine({})), /no Python was found\. Install one/);
+  await assert.rejects(findPython(LINUX, machine({})), /no Python was found/);
 });
 
 test("paths in settings are expanded", () => {

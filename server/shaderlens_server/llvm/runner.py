@@ -6,6 +6,7 @@ from collections import OrderedDict
 from threading import Lock, Timer
 
 from shaderlens.base.cancel import checkpoint
+from shaderlens_server.llvm.availability import NOT_INSTALLED, has_llvm
 from shaderlens_server.llvm.child import Caps, Child, Outcome
 from shaderlens_server.llvm.wire import Job, Task
 
@@ -54,6 +55,8 @@ class Runner:
             self._turn.release()
 
     def _in_child(self, job: Job) -> Outcome:
+        if not has_llvm():
+            return Outcome(failure=NOT_INSTALLED)
         is_exact = job.task in (Task.ASSEMBLY, Task.BINARY)
         # The back end keeps state between modules, which could show in its output.
         if is_exact and self._has_lowered and (used := self._take_idle()):

@@ -45,7 +45,8 @@ def serve() -> None:
     logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(name)s: %(message)s")
     logging.getLogger("pygls").setLevel(logging.CRITICAL)  # It passes its errors to the server too.
     # The default, 5 ms, would make a request wait that long for each of its turns beside a worker.
-    sys.setswitchinterval(0.0005)
+    # Windows waits in whole milliseconds, so less than one would be no wait and a busy loop.
+    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0005)
     server = build()
     with suppress(KeyboardInterrupt, SystemExit):
         asyncio.run(converse(server, sys.stdin.buffer, output))

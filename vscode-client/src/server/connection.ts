@@ -12,9 +12,10 @@ import {
 } from "vscode-languageclient/node";
 import { LANGUAGES } from "../language";
 import type { Commands } from "../protocol";
+import { removeOldEnvironments } from "./environments";
 import { installServer } from "./install";
 import { currentPlaces } from "./places";
-import { findServer, WORKING_DIRECTORY } from "./programs";
+import { environmentsOf, findServer, WORKING_DIRECTORY } from "./programs";
 import { chosenSettings } from "./settings";
 
 const settings = () => chosenSettings(vscode.workspace.getConfiguration("shaderlens"), vscode.workspace.isTrusted);
@@ -51,7 +52,7 @@ export class Connection {
   /** Fires when what the open debug builds say about their HLSL may differ. */
   readonly onDidChangeSources = this.sourcesChanged.event;
   private client?: LanguageClient;
-  /** Starts, stops and installs run one at a time. Undefined until the server is first needed. */
+  /** Starts and stops run one at a time. Undefined until the server is first needed. */
   private queue?: Promise<void>;
 
   constructor(private readonly context: vscode.ExtensionContext) {
@@ -87,11 +88,22 @@ export class Connection {
   }
 
   restart(): Promise<void> {
-    return this.whileStopped(() => Promise.resolve());
+    this.queue = (this.queue ?? Promise.resolve())
+      .then(() => this.stop())
+      .then(() => this.start())
+      .catch((error: unknown) => void this.reportFailure(error))
+      .then(() => this.changed.fire());
+    return this.queue;
   }
 
-  install(): Promise<void> {
-    return this.whileStopped(() => installServer(this.context, this.log));
+  async install(): Promise<void> {
+    try {
+      if (!(await installServer(this.context, this.log))) return;
+      await this.restart();
+      await removeOldEnvironments(environmentsOf((await currentPlaces(this.context)).storage));
+    } catch (error) {
+      void this.reportFailure(error);
+    }
   }
 
   async stop(): Promise<void> {
@@ -99,16 +111,6 @@ export class Connection {
     this.client = undefined;
     // A server that hangs is killed by the client after the timeout, which also rejects.
     await client?.dispose().catch((error: unknown) => this.log.warn(String(error)));
-  }
-
-  private whileStopped(work: () => Promise<void>): Promise<void> {
-    this.queue = (this.queue ?? Promise.resolve())
-      .then(() => this.stop())
-      .then(work)
-      .then(() => this.start())
-      .catch((error: unknown) => void this.reportFailure(error))
-      .then(() => this.changed.fire());
-    return this.queue;
   }
 
   private async start(): Promise<void> {

@@ -1,8 +1,8 @@
 /** Gathers what VS Code knows about where programs are. */
 
 import * as vscode from "vscode";
-import { version } from "../../package.json";
-import { expandPath, type Places } from "./programs";
+import { workingEnvironment } from "./environments";
+import { environmentsOf, expandPath, type Places, storageOf } from "./programs";
 import { chosenValue } from "./settings";
 
 interface PythonExtension {
@@ -27,13 +27,14 @@ function programSetting(key: string): string {
 }
 
 export async function currentPlaces(context: vscode.ExtensionContext): Promise<Places> {
+  const storage = storageOf(process.platform, context.globalStorageUri.fsPath, context.extensionPath);
   return {
     serverSetting: programSetting("server.path"),
     pythonSetting: programSetting("server.python"),
     // Another extension's failure must not keep the server from starting.
     selectedPython: await selectedPython().catch(() => undefined),
-    // With the version in its name, an updated extension never runs its predecessor's server.
-    ownEnvironment: vscode.Uri.joinPath(context.globalStorageUri, "servers", version).fsPath,
+    storage,
+    ownEnvironment: await workingEnvironment(environmentsOf(storage)),
     platform: process.platform,
   };
 }

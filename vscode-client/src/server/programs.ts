@@ -14,8 +14,10 @@ export interface Places {
   readonly serverSetting?: string;
   readonly pythonSetting?: string;
   readonly selectedPython?: string;
-  /** The virtual environment in the extension's storage, which may not exist yet. */
-  readonly ownEnvironment: string;
+  /** Where the extension keeps what it installs. */
+  readonly storage: string;
+  /** The virtual environment there, once there is one. */
+  readonly ownEnvironment?: string;
   readonly platform: NodeJS.Platform;
 }
 
@@ -37,11 +39,23 @@ export function expandPath(setting: string, workspace = WORKING_DIRECTORY): stri
   return /[\\/]/.test(expanded) ? path.resolve(workspace, expanded) : expanded;
 }
 
-export function ownPython({ ownEnvironment, platform }: Places): string {
-  return platform === "win32"
-    ? path.win32.join(ownEnvironment, "Scripts", "python.exe")
-    : path.posix.join(ownEnvironment, "bin", "python");
+/** What the Microsoft Store's Python writes under AppData lands in a private copy that no other program sees. */
+export function storageOf(platform: NodeJS.Platform, globalStorage: string, extension: string): string {
+  return platform === "win32" ? extension : globalStorage;
 }
+
+export const environmentsOf = (storage: string) => path.join(storage, "servers");
+
+export function pythonIn(environment: string, platform: NodeJS.Platform): string {
+  return platform === "win32"
+    ? path.win32.join(environment, "Scripts", "python.exe")
+    : path.posix.join(environment, "bin", "python");
+}
+
+// -P keeps files in the working directory from being imported.
+export const asModule = (python: string): Command => [python, "-P", "-m", "shaderlens_server"];
+
+export class NoPython extends Error {}
 
 function chosenPythons({ pythonSetting, selectedPython }: Places): string[] {
   return [pythonSetting, selectedPython].filter((python): python is string => Boolean(python));
@@ -56,9 +70,8 @@ export async function findServer(places: Places, runner: Runner = run): Promise<
     if (await isServer([places.serverSetting], runner)) return [places.serverSetting];
     throw new Error(`"${places.serverSetting}" does not run as shaderlens. Correct or clear shaderlens.server.path.`);
   }
-  // -P keeps files in the working directory from being imported.
-  const asModule = (python: string): Command => [python, "-P", "-m", "shaderlens_server"];
-  const candidates: Command[] = [["shaderlens"], ...[...chosenPythons(places), ownPython(places)].map(asModule)];
+  const own = places.ownEnvironment ? [pythonIn(places.ownEnvironment, places.platform)] : [];
+  const candidates: Command[] = [["shaderlens"], ...[...chosenPythons(places), ...own].map(asModule)];
   for (const command of candidates) {
     if (await isServer(command, runner)) return command;
   }
@@ -68,7 +81,7 @@ export async function findServer(places: Places, runner: Runner = run): Promise<
 export async function findPython(places: Places, runner: Runner = run): Promise<Command> {
   const usual: Command[] =
     places.platform === "win32"
-      ? [["py", "-3"], ["python"]]
+      ? [["py", "-3"], ["python"], ["python3"]]
       : [["python3"], ["python"], ["python3.14"], ["python3.13"], ["python3.12"], ["python3.11"]];
   let tooOld: string | undefined;
   for (const command of [...chosenPythons(places).map((python): Command => [python]), ...usual]) {
@@ -76,8 +89,5 @@ export async function findPython(places: Places, runner: Runner = run): Promise<
     if (Number(/^3\.(\d+)/.exec(version)?.[1]) >= OLDEST_MINOR) return command;
     if (version) tooOld ??= `${command.join(" ")} is ${version}`;
   }
-  throw new Error(
-    `shaderlens needs Python 3.${OLDEST_MINOR} or later, but ${tooOld ?? "no Python was found"}. ` +
-      "Install one from python.org and restart VS Code, or name one in shaderlens.server.python.",
-  );
+  throw new NoPython(`shaderlens needs Python 3.${OLDEST_MINOR} or later, but ${tooOld ?? "no Python was found"}.`);
 }
