@@ -64,6 +64,12 @@ TYPED_LOADS = "TypedUAVLoadAdditionalFormats"
                 + "%a = atomicrmw add ptr %p, i64 1 monotonic"
             ),
         ),
+        (
+            TYPED_LOADS,
+            directx(
+                "%p = call ptr @_ZN4hlsl8RWBufferIDv4_fEixEj(ptr null, i32 0)\n%a = load <4 x float>, ptr %p"
+            ),
+        ),
         ("Max64UAVs", directx(IMPLICIT_UAVS)),
         ("EnableRawAndStructuredBuffers", directx(IMPLICIT_UAVS)),
     ],
@@ -119,7 +125,7 @@ def model_errors(text, limit):
 
 @pytest.mark.parametrize("body", ["", HANDLE])
 def test_a_module_that_is_only_compiled_for_a_later_model_gets_one_error(body):
-    message = "This is compiled for shader model 6.6, and the limit is 6.5. Nothing in it needs more, so compile it for 6.5."
+    message = "This is compiled for shader model 6.6, and the limit is 6.5. No operation or flag in it needs more, so compile it for 6.5."
     assert model_errors(dxil(body), (6, 5)) == [("error", "TargetModelTooHigh", message)]
     assert model_errors(dxil(body), (6, 6)) == []
 

@@ -55,6 +55,10 @@ class SourcePaths:
         path = origin and self._finder(self._settings_for(name)).find(origin.source_file).path
         if not (origin and path and path.is_relative_to(Path.cwd())):
             return ""
+        if path == Path(
+            os.path.abspath(name)
+        ):  # The input is that HLSL, and the finding stands there already.
+            return ""
         is_same = origin.source is None or self._lines(path)[origin.line - 1 : origin.line] == [origin.source]
         return os.path.relpath(path) if is_same else ""
 

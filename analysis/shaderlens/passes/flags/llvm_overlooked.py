@@ -3,6 +3,7 @@
 None of it is in the mask. The gate and the hovers still want to know.
 """
 
+import re
 from collections.abc import Iterator
 
 from shaderlens.model.function import Scope
@@ -20,6 +21,11 @@ _WAVE_PREFIXES = ("wave.", "quad.", "subgroup.", "num.subgroups")
 _SPIRV_IMAGES = ("spirv.Image", "spirv.SignedImage")
 _SAMPLED_PARAMETER, _IS_STORAGE = 4, 2
 _MOST_STEPS = 8
+_SUBSCRIPT = re.compile(
+    r"@_ZNK?4hlsl[0-9]+(?P<resource>(?:RW|RasterizerOrdered)(?:Buffer|Texture[123]D(?:Array)?))"
+    r"I(?:Dv(?P<components>[1-4])_)?\w{1,3}EixE"
+)
+"""The mangled `operator[]` of a typed UAV, which stands for `getpointer` until it is inlined."""
 NO_REGISTER_YET = "LLVM sets it only once every resource has a register"
 _NOT_LOWERED = "LLVM sets it only once the access is lowered"
 
@@ -54,30 +60,31 @@ def pointer_sites(run: Run, scope: Scope) -> Iterator[Site]:
     for form, group in run.by_form.items():
         for instruction in group if Load.of(form) or Write.of(form) else ():
             access = Access.of(instruction)
-            handle = access and _handle_behind(access, scope)
-            if reason := access and handle and _access_reason(access, handle):
+            uav = access and _typed_uav_behind(access, scope)
+            if reason := access and uav and _access_reason(access, *uav):
                 yield Site(reason, (instruction,))
 
 
-def _handle_behind(access: Access, scope: Scope) -> Type | None:
+def _typed_uav_behind(access: Access, scope: Scope) -> tuple[str, int] | None:
+    """Its kind in words, and the components of one element."""
     producer = scope.producer(access.pointer)
     for _ in range(_MOST_STEPS):
         if not (step := ElementPointer.of(producer)):
             break
         producer = scope.producer(step.pointer)
-    if producer and intrinsic_name(producer.form).startswith("resource.getpointer"):
-        return next((handle.type for handle in producer.form.operands), None)
-    return None
-
-
-def _access_reason(access: Access, handle: Type) -> Reason | None:
-    properties = target_properties(handle)
-    if properties and properties.is_uav and properties.kind.is_typed:
-        resource, components = f"`{properties.hlsl_type}`", properties.component_count
-    elif _is_storage_image(handle):
-        resource, components = "writable image", access.accessed.lanes
-    else:
+    if not (producer and producer.form.callee_name and producer.form.operands):
         return None
+    if subscript := _SUBSCRIPT.match(producer.form.callee_name):
+        return f"`{subscript['resource']}`", int(subscript["components"] or 1)
+    if not intrinsic_name(producer.form).startswith("resource.getpointer"):
+        return None
+    handle = producer.form.operands[0].type
+    if (properties := target_properties(handle)) and properties.is_uav and properties.kind.is_typed:
+        return f"`{properties.hlsl_type}`", properties.component_count
+    return ("writable image", access.accessed.lanes) if _is_storage_image(handle) else None
+
+
+def _access_reason(access: Access, resource: str, components: int) -> Reason | None:
     match access:
         case Atomic() if access.accessed is I64:
             return Reason(0, f"a 64-bit atomic on a {resource}", _NOT_LOWERED, Bit.Atomic64Typed)

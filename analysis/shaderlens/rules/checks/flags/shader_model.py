@@ -58,7 +58,9 @@ def shader_model_limit(module: Module, settings: Settings) -> Iterator[Finding]:
         message = f"{compiled} {needed}." if compiled else f"{needed}; {allowed}."
         yield SHADER_MODEL_TOO_HIGH.at(notes[0].span, message, notes if len(notes) > 1 else ())
     elif compiled:
-        message = f"{compiled} Nothing in it needs more, so compile it for {version_text(limit)}."
+        message = (
+            f"{compiled} No operation or flag in it needs more, so compile it for {version_text(limit)}."
+        )
         yield TARGET_MODEL_TOO_HIGH.at(layout(_profile(module)).whole, message)
 
 
