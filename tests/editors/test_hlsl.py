@@ -65,7 +65,7 @@ def test_the_round_trip_in_vscode(start_vscode, workspace):
     code.open("wave.hlsl")
     code.answer("shaderlens: Show IR With", "Compiler arguments for wave.hlsl", "-T cs_6_2")
     expect(code.beside).to_contain_text("shadermodel6.2")
-    expect(code.lens("needs at least shader model 6.0")).to_contain_text("WaveOps")
+    expect(code.lens("needs shader model 6.0 or later")).to_contain_text("WaveOps")
     expect(code.line("WaveActiveSum")).to_contain_text("WaveOps")
     expect(code.editor.locator(".squiggly-error")).to_have_count(1)
 
@@ -109,7 +109,7 @@ def test_the_round_trip_in_neovim(workspace, tmp_path_factory):
         nvim.run("Shaderlens ir")
         nvim.expect("shadermodel6.2")
         assert nvim.value("asked") == "-T cs_6_6 -E main"
-        nvim.expect("needs at least shader model 6.0")
+        nvim.expect("needs shader model 6.0 or later")
         nvim.expect("WaveActiveSum(color.y); WaveOps")
 
         nvim.find("scale(color")

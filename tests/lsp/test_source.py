@@ -73,7 +73,10 @@ async def test_the_lens_and_the_notes(hlsl):
     client.set_text(ir, IR.replace("fmul fast float", "fmul fast double", 1))
     found = await client.command("sourceNotes", hlsl.as_uri())
     (lens,) = found["lenses"]
-    assert (lens["line"], lens["label"].endswith("needs shader model 6.0")) == (line(HLSL, "void main"), True)
+    assert (lens["line"], lens["label"].startswith("needs shader model 6.0")) == (
+        line(HLSL, "void main"),
+        True,
+    )
     labels = {(note["line"], note["label"].split()[0]) for note in found["notes"]}
     assert {(CALL, "EnableDoublePrecision"), (line(HLSL, "normalize("), "EnableDoublePrecision")} <= labels
     assert "peak" in {label for _, label in labels}

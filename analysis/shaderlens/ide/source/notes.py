@@ -32,13 +32,13 @@ class Note(NamedTuple):
 def entry_lenses(module: Module, settings: Settings) -> Iterator[Note]:
     for function, place in entry_places(module) if settings.flag_lenses else ():
         mask = mask_with_names(module_flags(module).mask_of(function), module.dialect)
-        yield Note(place, f"{mask} · {_model(module, function)}", "", function.start)
+        yield Note(place, f"{_model(module, function)} · {mask}", "", function.start)
 
 
 def _model(module: Module, function: Function) -> str:
     if need := module_flags(module).function(function).minimum_model:
         return f"needs shader model {version_text(need.model)}"
-    return f"needs at least shader model {_model_of_flags(module)}"
+    return f"needs shader model {_model_of_flags(module)} or later"
 
 
 @memoized
@@ -58,11 +58,12 @@ def line_notes(module: Module, settings: Settings) -> list[Note]:
 
 @memoized
 def _flag_notes(module: Module) -> list[Note]:
+    """Where only a compiler's quirk sets a flag, nothing in the HLSL asks for it."""
     causes = Causes(module, None)
     notes: dict[tuple[Place, str], Note] = {}
     for flag in flags_in(causes.mask):
         name = flag.name_in(module.dialect)
-        for cause in causes.of(flag):
+        for cause in (each for each in causes.of(flag) if not each.reason.quirk):
             for file, line, _ in places_of(cause.statement, module.symbols):
                 if (place := Place(file, line), name) not in notes:
                     detail = printable(f"{name} is set by {cause.reason.text.replace('`', '')}.")

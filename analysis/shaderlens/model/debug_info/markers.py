@@ -3,10 +3,12 @@
 from typing import NamedTuple
 
 from shaderlens.model.debug_info.locations import Location, location_of
+from shaderlens.model.debug_info.nodes import kept, kind_of
 from shaderlens.model.debug_info.variables import Variable, read_variable
 from shaderlens.model.function import Function
 from shaderlens.model.symbols import Node, Symbols
 from shaderlens.syntax.statements import Form, Formed, Statement
+from shaderlens.syntax.types import METADATA
 from shaderlens.syntax.values import Value, ValueKind
 
 DECLARE, VALUE = "@llvm.dbg.declare", "@llvm.dbg.value"
@@ -69,27 +71,32 @@ def read_marker(statement: Statement, symbols: Symbols, with_location: bool = Tr
     """Variables and expressions are shared, so reading the location is most of the cost."""
     if not (isinstance(statement, Formed) and is_debug_marker(statement.form) and statement.form.operands):
         return None
-    subject, *others = statement.operands
-    nodes = list(filter(None, map(symbols.node, others)))  # LLVM 3.7 has an offset before them.
-    if len(nodes) < 2 or not (variable := read_variable(nodes[0], symbols)):
+    form, names = statement.form, statement.names
+    subject, *others = form.operands
+    # LLVM 3.7 has an offset before the variable and the expression.
+    nodes = [symbols.node(each.filled(names)) for each in others if each.type is METADATA]
+    if len(nodes) < 2 or not (expression := nodes[1]) or not (variable := read_variable(nodes[0], symbols)):
         return None
-    layout = symbols.node(statement.attachment("!dx.dbg.varlayout"))
+    is_declaration = form.callee_name == DECLARE or form.opcode == "#dbg_declare"
+    layout = symbols.node(statement.attachment("!dx.dbg.varlayout")) if is_declaration else None
     numbers = layout.integers() if layout else ()
     return Marker(
-        subject.elements[0] if subject.kind is ValueKind.WRAPPED else None,
+        subject.elements[0].filled(names) if subject.kind is ValueKind.WRAPPED else None,
         variable,
         location_of(statement, symbols) if with_location else None,
-        statement.form.callee_name == DECLARE or statement.form.opcode == "#dbg_declare",
-        *_expression(nodes[1]),
-        tuple(map(Stride, numbers[1::2], numbers[2::2])),
+        is_declaration,
+        *_expression(expression, symbols),
+        tuple(map(Stride, numbers[1::2], numbers[2::2])) if numbers else (),
     )
 
 
-def _expression(node: Node) -> tuple[Piece | None, tuple[str, ...]]:
-    words = tuple(element.text for element in node.value.elements)
-    if len(words) >= 3 and words[-3] in _PIECES:
-        return Piece(*node.integers()[-2:]), words[:-3]
-    return None, words
+def _expression(node: Node, symbols: Symbols) -> tuple[Piece | None, tuple[str, ...]]:
+    def read() -> tuple[Piece | None, tuple[str, ...]]:
+        words = tuple(element.text for element in node.value.elements)
+        has_piece = len(words) >= 3 and words[-3] in _PIECES
+        return (Piece(*node.integers()[-2:]), words[:-3]) if has_piece else (None, words)
+
+    return kept(node, symbols, read) if kind_of(node) == "DIExpression" else read()
 
 
 def variable_names(value: str, function: Function, symbols: Symbols) -> list[str]:

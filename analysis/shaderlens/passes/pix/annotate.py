@@ -6,7 +6,6 @@ from functools import partial
 from shaderlens.model.module import Module
 from shaderlens.model.source import Source
 from shaderlens.passes.pix.added_code import debugger_edits, split_stores
-from shaderlens.passes.pix.computed import Computed
 from shaderlens.passes.pix.entry import (
     ALLOCA,
     CONSTANT_INDEX,
@@ -92,7 +91,7 @@ def _edits(
 
 
 def _debugger_code(module: Module) -> Iterable[TextEdit]:
-    additions = Computed(module.functions, module.symbols, module.types).additions
+    additions = PixNumbering(module, read_annotations=False).additions
     return debugger_edits(module, additions) if additions else ()
 
 

@@ -5,6 +5,7 @@ Each run knows how many numbers it takes, so any instruction's come from prefix 
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import count
 
 from shaderlens.base.lazy import lazy
 from shaderlens.model.function import Function
@@ -12,7 +13,7 @@ from shaderlens.model.symbols import Symbols
 from shaderlens.model.type_table import TypeTable
 from shaderlens.model.views import Alloca, ElementPointer, Store
 from shaderlens.passes.pix import stores
-from shaderlens.passes.pix.counts import Sums, counts_of, function_totals, run_totals, sums_of
+from shaderlens.passes.pix.counts import Sums, Totals, counts_of, run_totals, sums_of
 from shaderlens.passes.pix.debugger import Additions, additions_of
 from shaderlens.passes.pix.entry import Counts, PixEntry, Registers, Write
 from shaderlens.passes.pix.statics import static_arrays
@@ -20,9 +21,10 @@ from shaderlens.syntax.statements import Instruction
 
 
 class Computed:
-    def __init__(self, functions: Sequence[Function], symbols: Symbols, table: TypeTable) -> None:
-        self._functions, self._table = functions, table
-        totals = [function_totals(function, table) for function in functions]
+    def __init__(
+        self, functions: Sequence[Function], own_totals: Sequence[Totals], symbols: Symbols, table: TypeTable
+    ) -> None:
+        self._functions, self._table, totals = functions, table, list(own_totals)
         self.additions: dict[Function, Additions] = {}
         """Of the functions that the debugger changes."""
         self.unknowable = ""
@@ -47,7 +49,7 @@ class Computed:
 
     @lazy
     def _positions(self) -> dict[Function, int]:
-        return {function: position for position, function in enumerate(self._functions)}
+        return dict(zip(self._functions, count()))
 
     def bounds(self, function: Function) -> tuple[range, range]:
         """Its instruction numbers and its registers."""

@@ -86,6 +86,8 @@ def _is_pointer(of: SourceType | None) -> bool:
 
 def _elements(of: Type, table: TypeTable) -> tuple[Element, ...]:
     """Each before those that it holds."""
+    if has_register(of):
+        return (Element(of),)
     elements: list[Element] = []
     waiting = [Element(of)]
     while waiting:

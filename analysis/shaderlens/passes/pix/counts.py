@@ -9,9 +9,10 @@ from shaderlens.model.function import Definitions, Function, Scope
 from shaderlens.model.memo import memoized
 from shaderlens.model.runs import Run
 from shaderlens.model.type_table import TypeTable
-from shaderlens.model.views import Alloca, Store, view
+from shaderlens.model.views import Alloca, Store
 from shaderlens.passes.pix import stores
 from shaderlens.passes.pix.entry import Counts
+from shaderlens.passes.pix.recorded import annotated_instructions
 from shaderlens.syntax.statements import Form, Instruction
 from shaderlens.syntax.types import TypeKind
 from shaderlens.syntax.values import ValueKind
@@ -20,12 +21,11 @@ from shaderlens.syntax.values import ValueKind
 @memoized
 def _form_counts(form: Form, table: TypeTable) -> Counts | None:
     """None for a store of a vector, whose share depends on where it points."""
-    match view(form):
-        case Alloca(allocated=allocated):
-            registers = stores.register_count(allocated, table)
-            return (1, 0) if registers is None else (0, registers)
-        case Store(value=value) if value.type.kind is TypeKind.VECTOR:
-            return None
+    if alloca := Alloca.of(form):
+        registers = stores.register_count(alloca.allocated, table)
+        return (1, 0) if registers is None else (0, registers)
+    if (store := Store.of(form)) and store.value.type.kind is TypeKind.VECTOR:
+        return None
     return int(form.callee_name not in (DECLARE, VALUE)), int(stores.has_register(table.result(form)))
 
 
@@ -46,6 +46,8 @@ class Totals(NamedTuple):
     declared: Sequence[Instruction]
     """Scalars that `llvm.dbg.declare` names: the pass numbers them again, after everything else."""
     has_debug_values: bool
+    annotated: Instruction | None
+    """The first that has PIX's annotations."""
 
 
 def _run_totals(run: Run, scope: Scope, table: TypeTable) -> Totals:
@@ -62,7 +64,13 @@ def _run_totals(run: Run, scope: Scope, table: TypeTable) -> Totals:
         subject = call.operand(0) if call.form.callee_name == DECLARE else None
         if subject and subject.kind is ValueKind.WRAPPED and stores.has_register(subject.elements[0].type):
             declared += filter(None, [scope.producer(subject.elements[0])])
-    return Totals(instructions, registers, declared, VALUE in run.callees)
+    return Totals(
+        instructions,
+        registers,
+        declared or (),
+        VALUE in run.callees,
+        next(iter(annotated_instructions(run)), None),
+    )
 
 
 def run_totals(function: Function, table: TypeTable) -> list[Totals]:
@@ -79,6 +87,7 @@ def function_totals(function: Function, table: TypeTable) -> Totals:
         sum(part.registers for part in parts),
         [instruction for part in parts for instruction in part.declared],
         any(part.has_debug_values for part in parts),
+        next((part.annotated for part in parts if part.annotated), None),
     )
 
 

@@ -9,8 +9,10 @@ from shaderlens.model.function import Function
 from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
 from shaderlens.passes.pix.computed import Computed
+from shaderlens.passes.pix.counts import function_totals
+from shaderlens.passes.pix.debugger import Additions
 from shaderlens.passes.pix.entry import NODE_IDS, PixEntry
-from shaderlens.passes.pix.recorded import first_annotated, recorded_entry, recorded_range
+from shaderlens.passes.pix.recorded import recorded_entry, recorded_range
 from shaderlens.passes.pix.variables import Variables
 from shaderlens.syntax.statements import Instruction, Omission
 
@@ -27,13 +29,14 @@ class PixNumbering:
     def __init__(self, module: Module, read_annotations: bool = True) -> None:
         self._functions, self._symbols, self._types = module.functions, module.symbols, module.types
         self._runs, self._line_of = module.runs, module.document.line_of
-        annotated = list(filter(None, map(first_annotated, module.functions))) if read_annotations else []
+        self._totals = [function_totals(function, self._types) for function in module.functions]
+        annotated = [each.annotated for each in self._totals if each.annotated and read_annotations]
         # Compiler Explorer's filter keeps attachments and drops their nodes.
         self.is_recorded = any(self._symbols.node(i.attachment(kind)) for i in annotated for kind in NODE_IDS)
 
     @lazy
     def _computed(self) -> Computed:
-        return Computed(self._functions, self._symbols, self._types)
+        return Computed(self._functions, self._totals, self._symbols, self._types)
 
     @lazy
     def gap(self) -> int | None:
@@ -47,7 +50,7 @@ class PixNumbering:
         """Why nothing has a number, as the end of a sentence; empty if there is no such reason."""
         if self.is_recorded:
             return ""
-        ends = ((function, function.end) for function in self._computed.additions)
+        ends = ((function, function.end) for function in self.additions)
         if self.gap is not None and any(
             self._line_of(function.start) < self.gap and (end is None or self.gap < self._line_of(end))
             for function, end in ends
@@ -56,9 +59,9 @@ class PixNumbering:
         return self._computed.unknowable
 
     @property
-    def has_variables(self) -> bool:
-        """Whether the debugger adds registers for source variables."""
-        return not (self.is_recorded or self.unknowable) and bool(self._computed.additions)
+    def additions(self) -> dict[Function, Additions]:
+        """Of the functions that the debugger changes."""
+        return self._computed.additions
 
     def _is_computable(self, instruction: Instruction) -> bool:
         return not self.unknowable and (self.gap is None or self._line_of(instruction) < self.gap)
@@ -90,7 +93,7 @@ class PixNumbering:
 
     def variables(self, function: Function) -> Variables | None:
         """None unless the debugger adds something to the function."""
-        if self.has_variables and function in self._computed.additions and self._is_computed_whole(function):
+        if not self.is_recorded and function in self.additions and self._is_computed_whole(function):
             return Variables(self._computed, function, self._types)
         return None
 

@@ -29,11 +29,6 @@ def annotated_instructions(run: Run) -> list[Instruction]:
     return [instruction for instruction in run.instructions if instruction.form in forms] if forms else []
 
 
-@memoized
-def first_annotated(function: Function) -> Instruction | None:
-    return next((found[0] for found in map(annotated_instructions, function.runs) if found), None)
-
-
 def _shaped(node: Node | None, kind: str) -> Node | None:
     return node if node and len(node) == NODE_LENGTHS[kind] and node.integer(0) == NODE_IDS[kind] else None
 
