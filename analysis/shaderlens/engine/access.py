@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from shaderlens.engine.call import Call
+from shaderlens.engine.errors import CannotRun
 from shaderlens.engine.findings.log import OUT_OF_BOUNDS, Finding
 from shaderlens.engine.findings.origins import Taint
 from shaderlens.engine.findings.races import Touch
-from shaderlens.engine.memory import UNWRITTEN, WRITTEN, Memory, VariableMemory
+from shaderlens.engine.memory import UNWRITTEN, WRITTEN, BufferMemory, Memory, VariableMemory
 from shaderlens.engine.racing import Entries, observe
 from shaderlens.engine.resources.formats import Array
 from shaderlens.engine.values import CLEAN, DType, Leaf, bare, bits, taint_of, tainted
@@ -129,6 +130,8 @@ def store(call: Call, place: Place, value: Leaf) -> None:
 
 def commit(call: Call, memory: Memory, entries: Entries, numbers: Array, taint: Array) -> None:
     """Of several writes to one place, the last stays."""
+    if isinstance(memory, BufferMemory) and not memory.buffer.is_writable:
+        raise CannotRun(f"This writes `{memory.title}`, whose 'Kind' in the pipeline is read-only.", call.step.line)
     if recorder := call.batch.recorder:
         recorder.write(memory, entries.of(call.threads.ids), entries.offsets, numbers, entries.of(taint))
     memory.view(numbers.dtype)[memory.indices(entries.offsets, numbers.dtype)] = numbers

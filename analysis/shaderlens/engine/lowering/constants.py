@@ -147,10 +147,10 @@ class Constants:
         is_shared, resource = found.address_space == GROUP_SHARED, module.shader.resource_by_symbol.get(name)
         is_constant = resource is not None or "constant" in found.keywords
         owner = Owner.GROUP if is_shared else Owner.ALL if is_constant else Owner.THREAD
-        index = self._globals[name] = self.variable(name, found.type, owner)
+        index = self._globals[name] = self.variable(name, found.type, owner, 0 if resource else 1)
         variable = self._program.variables[index]
         variable.resource = resource
-        if found.initializer and not found.initializer.is_undef and not is_shared:
+        if found.initializer and not found.initializer.is_undef and not (is_shared or resource):
             variable.initial = np.zeros(variable.size, np.uint8)
             self._fill(variable.initial, found.initializer)
         return index

@@ -20,6 +20,7 @@ from shaderlens.model.flow import blocks as model
 from shaderlens.model.flow.search import NO_NODE
 from shaderlens.model.function import Function
 from shaderlens.model.module import Module
+from shaderlens.syntax.names import short_name
 from shaderlens.syntax.statements import Statement
 from shaderlens.syntax.types import FLOAT, HALF, VOID, Type
 
@@ -63,12 +64,12 @@ class _Lowering:
 
     def routine_of(self, name: str) -> int:
         if name in self._open or len(self._open) > MAX_NESTING:
-            raise CannotRun(f"This call of `{name}` is recursive, or nested too deeply, and cannot run.")
+            raise CannotRun(f"This call of `{short_name(name)}` is recursive, or nested too deeply, and cannot run.")
         if name not in self._numbers:
             function = self._module.function_by_name.get(name)
             if function is None or function.header is None:
                 raise CannotRun(
-                    f"`{name}` is neither an operation of DXIL nor defined here, so it cannot run."
+                    f"`{short_name(name)}` is neither an operation of DXIL nor defined here, so it cannot run."
                 )
             broken = [statement for run in function.runs for statement in run.broken]
             with self.at(broken[0] if broken else function.header):
