@@ -4,6 +4,7 @@ import pytest
 
 from tests.dap.client import SHADERS, Editor, Refused
 from tests.engine.kernels import TILE, kernel_text
+from tests.support import EXAMPLES
 
 LIGHTS, SOURCE = SHADERS / "lights.ll", SHADERS / "lights.hlsl"
 
@@ -190,6 +191,12 @@ def test_a_finding_stops_in_the_thread_that_caused_it_wherever_that_is(kernel):
         "16",
     )
     assert (editor.do("continue"), editor.last("exited")["body"]) == (None, {"exitCode": 1})
+
+
+def test_in_the_source_a_finding_names_lines_of_the_source():
+    editor = Editor().launch(EXAMPLES / "shine.ll")
+    assert (editor.where, editor.value("facing")) == ("highlight:12 < main:18", "-0.6")
+    assert editor.stop["description"].endswith("reaches a store at shine.hlsl:19.")
 
 
 def test_findings_can_be_switched_off(kernel):

@@ -131,7 +131,7 @@ def test_a_correct_shader_has_no_finding(body):
         ),
         (
             f"%cell = alloca i1\n%c = load i1, i1* %cell ; <-\nbr i1 %c, label %then, label %end\nthen:\n{END}",
-            "RunUndefinedValue: Thread (0, 0, 0) reads `cell`, which nothing has written, and the value reaches a branch",
+            "RunUndefinedValue: Thread (0, 0, 0) reads `%cell`, which nothing has written, and the value reaches a branch",
         ),
         (
             f"{FIRST_ONLY}{SYNC} ; <-\n{END}",

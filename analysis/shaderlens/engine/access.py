@@ -131,7 +131,9 @@ def store(call: Call, place: Place, value: Leaf) -> None:
 def commit(call: Call, memory: Memory, entries: Entries, numbers: Array, taint: Array) -> None:
     """Of several writes to one place, the last stays."""
     if isinstance(memory, BufferMemory) and not memory.buffer.is_writable:
-        raise CannotRun(f"This writes `{memory.title}`, whose 'Kind' in the pipeline is read-only.", call.step.line)
+        raise CannotRun(
+            f"This writes `{memory.title}`, whose 'Kind' in the pipeline is read-only.", call.step.line
+        )
     if recorder := call.batch.recorder:
         recorder.write(memory, entries.of(call.threads.ids), entries.offsets, numbers, entries.of(taint))
     memory.view(numbers.dtype)[memory.indices(entries.offsets, numbers.dtype)] = numbers

@@ -10,7 +10,6 @@ from shaderlens.engine.resources.formats import Array
 from shaderlens.engine.resources.textures import Texture
 from shaderlens.engine.values import DType
 from shaderlens.model.data_layout import aligned
-from shaderlens.syntax.names import short_name
 
 WORD = 4
 UNWRITTEN, WRITTEN = 0, 1
@@ -79,23 +78,17 @@ class VariableMemory(Memory):
     """A copy for each owner in a batch, one after another."""
 
     def __init__(self, variable: Variable, owners: int, narrowest: int, has_shadow: bool) -> None:
-        self.variable, self.title = variable, short_name(variable.name)
+        self.variable, self.title = variable, variable.title
         self.is_shared = variable.owner is Owner.GROUP
         self.pitch = aligned(max(variable.size, 1), 8)
         copies = np.zeros((owners, self.pitch), np.uint8)
         if variable.initial is not None:
             copies[:, : variable.size] = variable.initial
-        super().__init__(copies.reshape(-1), min(narrowest, variable.element_size) or 1)
+        super().__init__(copies.reshape(-1), min(narrowest, variable.scalar_size) or 1)
         if has_shadow:
             self.shadow = np.zeros(len(self.data) // self.cell_size, np.int64)
             if variable.initial is not None:
                 self.shadow.fill(WRITTEN)
 
     def element(self, offset: int) -> str:
-        return self.element_in_copy(offset % self.pitch)
-
-    def element_in_copy(self, offset: int) -> str:
-        variable = self.variable
-        if variable.size == variable.element_size and 0 <= offset < variable.size:
-            return f"`{self.title}`"
-        return f"`{self.title}[{offset // (variable.element_size or 1)}]`"
+        return f"`{self.variable.element_at(offset % self.pitch)}`"

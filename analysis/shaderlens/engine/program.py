@@ -101,12 +101,20 @@ class Variable:
     """With its `%` or `@`."""
     type: Type
     owner: Owner
+    title: str
+    """Its name in the source, where that is known."""
     size: int
-    element_size: int
+    stride: int
+    """The bytes of one element of an array; 0 for anything else."""
+    scalar_size: int
     initial: Array | None = None
     """Its bytes. Without them it starts unwritten."""
     resource: Resource | None = None
     """In a library, loading this global gives a handle."""
+
+    def element_at(self, offset: int) -> str:
+        """An array of arrays counts as one."""
+        return f"{self.title}[{offset // self.stride}]" if self.stride else self.title
 
 
 @dataclass(eq=False)

@@ -145,7 +145,7 @@ class Session:
         self.trees.forget()
         if finding := stop.finding:
             self._shown.add(_key(finding))
-            self.trouble = Trouble(finding.code, finding.message, stop.lane)
+            self.trouble = Trouble(finding.code, self.cursor.message_of(finding), stop.lane)
         if self.trouble:
             reason, details = "exception", {"text": self.trouble.code, "description": self.trouble.message}
         elif stop.breakpoint:
@@ -214,15 +214,3 @@ class Session:
 
 def _key(finding: Finding) -> object:
     return finding.code, finding.step
-
-
-Handler = Callable[[Session, Arguments], Json | None]
-HANDLERS: dict[str, Handler] = {}
-
-
-def handles(*commands: str) -> Callable[[Handler], Handler]:
-    def register(handler: Handler) -> Handler:
-        HANDLERS.update(dict.fromkeys(commands, handler))
-        return handler
-
-    return register

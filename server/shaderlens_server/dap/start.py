@@ -11,7 +11,8 @@ from shaderlens.base.cancel import Cancelled, cancelled_by
 from shaderlens.base.registry import import_all
 from shaderlens.engine.debugging.expressions import ExpressionError
 from shaderlens_server.dap import requests
-from shaderlens_server.dap.session import HANDLERS, Session
+from shaderlens_server.dap.handlers import HANDLERS
+from shaderlens_server.dap.session import Session
 from shaderlens_server.dap.wire import Arguments, Json, Refusal, Writer, read_requests
 from shaderlens_server.loader.errors import LoadError
 from shaderlens_server.running import RunError

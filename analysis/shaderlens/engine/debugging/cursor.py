@@ -1,5 +1,6 @@
 """A place in one wave's history, and what stops it on its way."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from shaderlens.engine.debugging.expressions import Expression, ExpressionError,
 from shaderlens.engine.debugging.items import Item
 from shaderlens.engine.debugging.moves import Position
 from shaderlens.engine.debugging.scopes import Moment, Scopes
-from shaderlens.engine.debugging.stacks import Frame, Stacks
+from shaderlens.engine.debugging.stacks import Frame, Stacks, source_location
 from shaderlens.engine.findings.log import Finding
 from shaderlens.engine.history.timeline import History
 from shaderlens.engine.program import Step
@@ -71,6 +72,14 @@ class Cursor:
         times = self.stacks.times(self.lane)
         later = times[self.history.steps[times] > step.index]
         return int(later[0]) if len(later) else moves.last(self.stacks, self.lane).time
+
+    def message_of(self, finding: Finding) -> str:
+        """With the lines of the view."""
+        places = {}
+        for step in filter(None, (finding.step, finding.related)) if self.in_source else ():
+            if location := source_location(step, self.history.program):
+                places[f"line {step.line}"] = f"{location.file.base_name}:{location.line}"
+        return re.sub(r"(?<=at )line [0-9]+", lambda line: places.get(line[0], line[0]), finding.message)
 
     def evaluate(self, expression: Expression, at: Moment) -> Item:
         return expression(partial(self.scopes.find, at=at))

@@ -7,9 +7,10 @@ import numpy as np
 
 from shaderlens.base.wording import lane_name
 from shaderlens.engine.findings.origins import Taint
-from shaderlens.engine.history.showing import HANDLE, UNDEFINED, number_text, parts_of, taint_kind
+from shaderlens.engine.history.showing import UNDEFINED, number_text, parts_of, taint_kind
 from shaderlens.engine.history.showing import shown as shown_value
 from shaderlens.engine.history.timeline import History
+from shaderlens.engine.scalars import HANDLE
 from shaderlens.engine.values import Value, bare
 from shaderlens.syntax.types import Type, TypeKind
 

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from shaderlens.engine.debugging.items import Item, value_item
-from shaderlens.engine.debugging.source_variables import NOT_ASSIGNED, OPTIMISED_AWAY, SourceVariables
+from shaderlens.engine.debugging.source_parts import NOT_ASSIGNED, OPTIMISED_AWAY
+from shaderlens.engine.debugging.source_variables import SourceVariables
 from shaderlens.engine.debugging.stored import typed_item
 from shaderlens.engine.history.timeline import History
 from shaderlens.engine.program import NO_RESULT, Step

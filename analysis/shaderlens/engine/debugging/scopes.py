@@ -19,7 +19,7 @@ from shaderlens.engine.program import Owner, Step, Variable
 from shaderlens.model.debug_info.locations import Location
 from shaderlens.model.debug_info.nodes import has_debug_info
 from shaderlens.model.enums import ResourceKind
-from shaderlens.syntax.names import canonical, short_name
+from shaderlens.syntax.names import canonical
 
 _REGISTER = re.compile(r"r([0-9]{1,10})")
 _NEAR_STEPS = 200
@@ -130,7 +130,7 @@ class Scopes:
     def _variable(self, variable: Variable, at: Moment) -> Item:
         read = partial(self._history.contents.number, variable, at.time, lane=at.lane)
         described = self._source.global_item(variable, at.lane, at.time)
-        return described or typed_item(short_name(variable.name), variable.type, read, 0, self._program)
+        return described or typed_item(variable.title, variable.type, read, 0, self._program)
 
     def _memory(self, is_shared: bool, at: Moment) -> Item:
         chosen = (variable for variable in self._variables if (variable.owner is Owner.GROUP) == is_shared)
@@ -152,7 +152,7 @@ class Scopes:
             return local()
         for variable in self._variables:
             described = self._source.stored_globals.get(variable)
-            if name in (variable.name, short_name(variable.name), described and described.source_name):
+            if name in (variable.name, variable.title, described and described.source_name):
                 return self._variable(variable, at)
         if found := self._resource(name, at):
             return found

@@ -7,27 +7,25 @@ from typing import NamedTuple
 import numpy as np
 
 from shaderlens.base.lazy import lazy
-from shaderlens.engine.debugging.items import Item, array_item, listing, number_item, vector_item
+from shaderlens.engine.debugging.items import Item
 from shaderlens.engine.debugging.matrices import MatrixOrders
+from shaderlens.engine.debugging.source_parts import NOT_ASSIGNED, OPTIMISED_AWAY, Scalar, Tree, scalar_item
 from shaderlens.engine.errors import CannotRun
-from shaderlens.engine.findings.origins import Taint
-from shaderlens.engine.history.showing import HANDLE, shown, taint_kind
+from shaderlens.engine.history.showing import shown, taint_kind
 from shaderlens.engine.history.timeline import History
 from shaderlens.engine.lowering.constants import Constants
 from shaderlens.engine.program import Step
 from shaderlens.engine.program import Variable as Storage
-from shaderlens.engine.values import Value, bare, bits, members, rearranged
+from shaderlens.engine.scalars import HANDLE
+from shaderlens.engine.values import Value, bare, members, rearranged
 from shaderlens.model.debug_info.locations import Location
 from shaderlens.model.debug_info.markers import Marker, read_marker
 from shaderlens.model.debug_info.types import Part
 from shaderlens.model.debug_info.variables import Variable, global_variables
 from shaderlens.syntax.types import TypeKind
 
-OPTIMISED_AWAY, NOT_ASSIGNED = "optimised away", "not assigned yet"
 Instance = tuple[Variable, Location | None]
 """A variable in one inlined call."""
-Scalar = tuple[np.generic, int, Taint | None]
-"""A number that holds a part, the bit at which the part starts in it, and its taint."""
 
 
 class _Mark(NamedTuple):
@@ -46,58 +44,6 @@ class _Mark(NamedTuple):
                 return None
             repeat = repeat * stride.length + index
         return repeat * piece.bits + rest if 0 <= rest < piece.bits else None
-
-
-class _Tree(NamedTuple):
-    """How to show the parts of one variable."""
-
-    leaf: Callable[[str, Part], Item]
-    is_by_rows: Callable[[Part], bool]
-
-    def item(self, name: str, part: Part) -> Item:
-        of, title = part.type.underlying, part.type.title
-
-        def element(label: str, index: int) -> Item:
-            inner = part.element(index)
-            return self.item(label, inner) if inner else Item(label, OPTIMISED_AWAY)
-
-        if of.lengths:
-            return (vector_item if of.is_vector else array_item)(name, title, max(of.lengths[0], 0), element)
-        if part.is_scalar or of.is_opaque or not of.members:
-            return self.leaf(name, part)
-        inside = {inner.path[len(part.path) :].removeprefix("."): inner for inner in part.parts()}
-        if of.name.startswith("matrix<") and (columns := sum(label.startswith("_1") for label in inside)):
-            return self._matrix(name, part, list(inside.values()), columns)
-        return listing(name, [partial(self.item, *pair) for pair in inside.items()], title)
-
-    def _matrix(self, name: str, matrix: Part, cells: list[Part], columns: int) -> Item:
-        rows = len(cells) // columns
-        down, across = (columns, 1) if self.is_by_rows(matrix) else (1, rows)
-
-        def row(label: str, index: int) -> Item:
-            return vector_item(
-                label, "", columns, lambda lane, n: self.leaf(lane, cells[index * down + n * across])
-            )
-
-        return array_item(name, matrix.type.title, rows, row)
-
-
-def scalar_item(name: str, part: Part, found: Scalar | str) -> Item:
-    title, of = part.type.title, part.type.underlying
-    if isinstance(found, str):
-        return Item(name, found, title)
-    number, shift, taint = found
-    if of.encoding == "float":
-        is_float = isinstance(number, np.floating) or number.itemsize == 1
-        return number_item(name, title, number if is_float else number.view(f"f{number.itemsize}"), taint)
-    width = min(part.bits or 64, number.itemsize * 8)
-    field = int(bits(np.array([number]))[0]) >> shift & (1 << width) - 1
-    if of.encoding == "boolean":
-        return number_item(name, title, np.bool_(field), taint)
-    is_negative = of.encoding.startswith("signed") and field >> width - 1
-    return number_item(
-        name, title, np.int64(field - (1 << width)) if is_negative else np.uint64(field), taint
-    )
 
 
 class SourceVariables:
@@ -156,7 +102,7 @@ class SourceVariables:
         return self._item(variable, leaf) or Item(variable.source_name, lacking)
 
     def _item(self, variable: Variable, leaf: Callable[[str, Part], Item]) -> Item | None:
-        tree = _Tree(leaf, partial(self._orders.is_by_rows, variable))
+        tree = Tree(leaf, partial(self._orders.is_by_rows, variable))
         return tree.item(variable.source_name, variable.whole) if variable.whole else None
 
     def scalar(self, instance: Instance, path: str, lane: int, time: int) -> Item:

@@ -5,11 +5,10 @@ import numpy as np
 from shaderlens.engine.descriptors import Descriptors
 from shaderlens.engine.findings.origins import Taint, kind_of
 from shaderlens.engine.program import Program
+from shaderlens.engine.scalars import HANDLE
 from shaderlens.engine.values import Value, bare, members, rearranged, signed, taint_of
-from shaderlens.syntax.names import short_name
 from shaderlens.syntax.types import Type, TypeKind
 
-HANDLE = "%dx.types.Handle"
 UNDEFINED = "undefined"
 _MOST_PARTS = 16
 
@@ -46,7 +45,7 @@ def shown(value: Value, of: Type, program: Program, descriptors: Descriptors) ->
     if of.kind is TypeKind.POINTER:
         index, offset = (int(bare(part)[0]) for part in members(value))
         variable = program.variables[index]
-        return f"&{short_name(variable.name)}[{offset // (variable.element_size or 1)}]"
+        return f"&{variable.element_at(offset)}"
     if isinstance(value, tuple):
         return "{}"
     numbers, taint = bare(value), taint_kind(value)

@@ -4,33 +4,21 @@ import numpy as np
 
 from shaderlens.base.limits import MAX_LANES
 from shaderlens.engine.errors import CannotRun
-from shaderlens.engine.history.showing import HANDLE
 from shaderlens.engine.limits import MAX_VARIABLE_BYTES
 from shaderlens.engine.program import Owner, Program, Variable
 from shaderlens.engine.resources.formats import Array
-from shaderlens.engine.values import DType, Value, bare, members, rearranged, tainted, uniform
+from shaderlens.engine.scalars import HANDLE, dtype_of
+from shaderlens.engine.values import Value, bare, members, rearranged, tainted, uniform
 from shaderlens.model.views import Cast, ElementPointer, view
 from shaderlens.syntax import values as syntax
+from shaderlens.syntax.names import short_name
 from shaderlens.syntax.statements import GlobalVariable
 from shaderlens.syntax.types import I32, Type, TypeKind
 from shaderlens.syntax.values import ValueKind
 
 GROUP_SHARED = 3
-_DTYPES = {
-    name: np.dtype(code)
-    for name, code in {
-        "i1": "?", "i8": "u1", "i16": "u2", "i32": "u4", "i64": "u8",
-        "half": "f2", "float": "f4", "double": "f8", HANDLE: "u4",
-    }.items()
-}  # fmt: skip
 _MOST_SCALARS = 1 << 16
 """In a value that a register holds."""
-
-
-def dtype_of(scalar: Type) -> DType:
-    if scalar.text not in _DTYPES:
-        raise CannotRun(f"`{scalar}` is no type of DXIL, so it cannot run.")
-    return _DTYPES[scalar.text]
 
 
 def holds_undef(constant: syntax.Value) -> bool:
@@ -129,12 +117,17 @@ class Constants:
             of = member
         return max(-(1 << 40), min(offset, 1 << 40)), *strides
 
-    def variable(self, name: str, of: Type, owner: Owner, count: int = 1) -> int:
+    def variable(self, name: str, of: Type, owner: Owner, count: int = 1, title: str = "") -> int:
         size = self._layout.size_of(of) * count
         variables = self._program.variables
         if size + sum(other.size for other in variables if other.owner is owner) > MAX_VARIABLE_BYTES:
             raise CannotRun(f"With `{name}`, the variables pass the limit of {MAX_VARIABLE_BYTES >> 10} KB.")
-        variables.append(Variable(name, of, owner, size, self._layout.size_of(self.first_scalar(of))))
+        element = of
+        while element.kind is TypeKind.ARRAY and element.element:
+            element = element.element
+        stride = 0 if element is of and count == 1 else self._layout.size_of(element)
+        scalar_size = self._layout.size_of(self.first_scalar(of))
+        variables.append(Variable(name, of, owner, title or name, size, stride, scalar_size))
         return len(variables) - 1
 
     def _global(self, name: str) -> int:
@@ -147,7 +140,9 @@ class Constants:
         is_shared, resource = found.address_space == GROUP_SHARED, module.shader.resource_by_symbol.get(name)
         is_constant = resource is not None or "constant" in found.keywords
         owner = Owner.GROUP if is_shared else Owner.ALL if is_constant else Owner.THREAD
-        index = self._globals[name] = self.variable(name, found.type, owner, 0 if resource else 1)
+        index = self._globals[name] = self.variable(
+            name, found.type, owner, 0 if resource else 1, short_name(name)
+        )
         variable = self._program.variables[index]
         variable.resource = resource
         if found.initializer and not found.initializer.is_undef and not (is_shared or resource):

@@ -9,11 +9,11 @@ from shaderlens.base.limits import MAX_NESTING
 from shaderlens.engine.errors import CannotRun
 from shaderlens.engine.limits import MAX_GROUP_THREADS
 from shaderlens.engine.lowering.lifetimes import mark_lifetimes
+from shaderlens.engine.lowering.marks import keep_for_derivatives, mark_flushing, mark_used_members
 from shaderlens.engine.lowering.ranks import Ranks
 from shaderlens.engine.lowering.steps import Slots, StepMaker
 from shaderlens.engine.program import Block, Edge, Program, Routine, Step
-from shaderlens.engine.table import flushed, rows
-from shaderlens.engine.values import bare
+from shaderlens.engine.table import rows
 from shaderlens.model import views
 from shaderlens.model.entries import EntryPoint
 from shaderlens.model.flow import blocks as model
@@ -22,7 +22,7 @@ from shaderlens.model.function import Function
 from shaderlens.model.module import Module
 from shaderlens.syntax.names import short_name
 from shaderlens.syntax.statements import Statement
-from shaderlens.syntax.types import FLOAT, HALF, VOID, Type
+from shaderlens.syntax.types import HALF, VOID
 
 _RETRIED = ("cmpxchg", "AtomicCompareExchange")
 
@@ -40,11 +40,11 @@ def lower(module: Module, entry: EntryPoint) -> Program:
             raise CannotRun(f"A group has 1 to {MAX_GROUP_THREADS} threads, not {entry.thread_group}.")
     attributes = module.symbols.attributes(header)
     if '"fp32-denorm-mode"="preserve"' not in attributes:
-        _mark_flushing(program, lowering.slots.types)
+        mark_flushing(program, lowering.slots.types)
     program.helpers_vote = any(word.startswith('"waveops-include-helper-lanes"') for word in attributes)
     program.has_16_bit_types = module.data_layout.size_of(HALF) == 2
     program.uses_quads = any(rows()[step.name].quads for step in program.steps if step.name in rows())
-    _mark_used_members(program)
+    mark_used_members(program)
     return program
 
 
@@ -64,13 +64,13 @@ class _Lowering:
 
     def routine_of(self, name: str) -> int:
         if name in self._open or len(self._open) > MAX_NESTING:
-            raise CannotRun(f"This call of `{short_name(name)}` is recursive, or nested too deeply, and cannot run.")
+            raise CannotRun(
+                f"This call of `{short_name(name)}` is recursive, or nested too deeply, and cannot run."
+            )
         if name not in self._numbers:
             function = self._module.function_by_name.get(name)
             if function is None or function.header is None:
-                raise CannotRun(
-                    f"`{short_name(name)}` is neither an operation of DXIL nor defined here, so it cannot run."
-                )
+                raise CannotRun(f"`{short_name(name)}` is neither an operation of DXIL nor defined here.")
             broken = [statement for run in function.runs for statement in run.broken]
             with self.at(broken[0] if broken else function.header):
                 if not (function.is_whole and function.blocks):
@@ -106,7 +106,7 @@ class _Lowering:
         for parameter_step in routine.blocks[0].phis:
             parameter_step.is_hidden = True
         self._connect(function, dict(zip((b.index for b in reached), routine.blocks, strict=True)), maker)
-        _keep_for_derivatives(routine, maker)
+        keep_for_derivatives(routine, maker)
         widths = {
             slot: self._module.data_layout.size_of(slots.types[slot]) for slot in routine.slots.values()
         }
@@ -171,47 +171,3 @@ class _Lowering:
                             (step.result, maker.operand(value, step))
                         )
         return moves
-
-
-def _keep_for_derivatives(routine: Routine, maker: StepMaker) -> None:
-    """A derivative may stand in a branch, as long as its operand was computed before."""
-    wanted: set[int] = set()
-    for block in routine.blocks:
-        own = {step.result for step in (*block.phis, *block.steps)}
-        for step in block.steps:
-            if step.name in rows() and rows()[step.name].quads and not step.name.startswith("Quad"):
-                named = (at for name, at in step.positions.items() if name.startswith(("coord", "value")))
-                wanted.update({step.operands[at] for at in named} - own)
-    for block in routine.blocks if wanted else ():
-        for step in [step for step in (*block.phis, *block.steps) if step.result in wanted]:
-            block.steps.append(keeping := maker.blank("keep", step.instruction))
-            keeping.operands, keeping.is_hidden = (step.result,), True
-
-
-def _mark_flushing(program: Program, types: list[Type]) -> None:
-    """The mode `any` flushes too, as GPUs do. What is known to be no denormal needs no second look."""
-    steps = [step for step in program.steps if step.name in rows() and rows()[step.name].flushes]
-    constants = (
-        (slot, bare(value)) for slot, value in program.constants.items() if types[slot].scalar is FLOAT
-    )
-    normal = {slot for slot, numbers in constants if flushed(numbers) is numbers} | {
-        step.result for step in steps
-    }
-    for step in steps:
-        floats = ((n, slot) for n, slot in enumerate(step.operands) if types[slot].scalar is FLOAT)
-        step.flushed_operands = tuple(n for n, slot in floats if slot not in normal)
-        step.flushes_result = step.type.scalar is FLOAT
-
-
-def _mark_used_members(program: Program) -> None:
-    """`BufferLoad` has no mask: it reads as much as the shader takes from its result."""
-    used: dict[int, int] = {}
-    for step in program.steps:
-        for slot in step.operands:
-            used[slot] = used.get(slot, 0) | (
-                1 << min(step.numbers[0], 8) if step.name == "extractvalue" else -1
-            )
-    edges = (edge for routine in program.routines for block in routine.blocks for edge in block.edges)
-    used.update((source, -1) for edge in edges for _, source in edge.moves)
-    for step in program.steps:
-        step.used_members = used.get(step.result, 0)

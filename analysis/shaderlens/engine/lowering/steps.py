@@ -5,11 +5,12 @@ from functools import cache
 
 from shaderlens.engine.errors import CannotRun
 from shaderlens.engine.findings.origins import undef_taint
-from shaderlens.engine.history.showing import HANDLE
-from shaderlens.engine.lowering.constants import Constants, dtype_of, holds_undef
+from shaderlens.engine.lowering.constants import Constants, holds_undef
 from shaderlens.engine.program import Owner, Program, Routine, Step
+from shaderlens.engine.scalars import HANDLE, dtype_of
 from shaderlens.engine.table import rows
 from shaderlens.model import views
+from shaderlens.model.debug_info.markers import variable_names
 from shaderlens.model.operations import Operation
 from shaderlens.syntax import values as syntax
 from shaderlens.syntax.names import has_prefix
@@ -118,7 +119,8 @@ class StepMaker:
                 if (copies := 1 if count is None else count.unsigned) is None:
                     raise CannotRun("An `alloca` of a size that is not constant cannot run.")
                 name = step.instruction.name or "%"
-                step.numbers = (constants.variable(name, subject.allocated, Owner.THREAD, copies),)
+                title = "".join(variable_names(name, self._routine.function, self._module.symbols)[:1])
+                step.numbers = (constants.variable(name, subject.allocated, Owner.THREAD, copies, title),)
                 return ()
         return tuple(value for value in operands if value.type is not LABEL)
 

@@ -6,10 +6,9 @@ from shaderlens.base.wording import plural
 from shaderlens.engine import access
 from shaderlens.engine.call import Call
 from shaderlens.engine.descriptors import Descriptor
-from shaderlens.engine.history.showing import HANDLE
-from shaderlens.engine.lowering.constants import dtype_of
 from shaderlens.engine.program import Owner
 from shaderlens.engine.resources.formats import Array
+from shaderlens.engine.scalars import HANDLE, dtype_of
 from shaderlens.engine.table import operation
 from shaderlens.engine.values import Tainted, Value, bare, members, signed, tainted, uniform
 from shaderlens.model.views import Store
@@ -41,8 +40,10 @@ def variable_place(call: Call, pointer: Value, width: int, parts: Array | int = 
     inside = offsets.view(np.uint64) < max(0, variable.size - width + 1)
 
     def describe(offset: int) -> str:
-        count = variable.size // (variable.element_size or 1)
-        return f"{memory.element_in_copy(offset)}, outside its {plural(count, 'element')}"
+        if not variable.stride:
+            return f"byte {offset} of `{variable.title}`, outside its {plural(variable.size, 'byte')}"
+        extent = plural(variable.size // variable.stride, "element")
+        return f"`{variable.element_at(offset)}`, outside its {extent}"
 
     if variable.owner is Owner.ALL:
         return access.Place(memory, offsets, inside, describe, [offsets])

@@ -5,8 +5,9 @@ import re
 from shaderlens.engine.debugging.expressions import parse
 from shaderlens.engine.debugging.items import Item
 from shaderlens.engine.debugging.scopes import Moment, Scope
+from shaderlens_server.dap.handlers import handles
 from shaderlens_server.dap.requests.stepping import choose_thread, choose_view
-from shaderlens_server.dap.session import Session, handles
+from shaderlens_server.dap.session import Session
 from shaderlens_server.dap.trees import Node, thread_marks
 from shaderlens_server.dap.wire import Arguments, Json, Refusal
 

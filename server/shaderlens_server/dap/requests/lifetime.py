@@ -1,6 +1,7 @@
 """From `initialize` to `disconnect`."""
 
-from shaderlens_server.dap.session import Session, handles
+from shaderlens_server.dap.handlers import handles
+from shaderlens_server.dap.session import Session
 from shaderlens_server.dap.wire import Arguments, Json
 
 FINDINGS = "findings"

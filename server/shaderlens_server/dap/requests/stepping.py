@@ -5,7 +5,8 @@ from functools import partial
 from shaderlens.engine.debugging import moves
 from shaderlens.engine.debugging.cursor import Move, Stop
 from shaderlens.engine.debugging.moves import Position
-from shaderlens_server.dap.session import Session, handles
+from shaderlens_server.dap.handlers import handles
+from shaderlens_server.dap.session import Session
 from shaderlens_server.dap.target import is_source_view, point_of
 from shaderlens_server.dap.wire import Arguments, Json, Refusal
 
