@@ -107,6 +107,6 @@ def test_many_files_share_one_child_and_a_failure_is_still_found(shaderlens, wri
         write(f"d/spirv{number}.ll", example("average.ll").replace("5.000000e-01", f"{number}.25"))
         write(f"d/dxil{number}.ll", example("blur.ll").replace("%x, -1", f"%x, -{number + 7}"))
     starts, real = [], runner.Child
-    monkeypatch.setattr(runner, "Child", lambda: starts.append(1) or real())
+    monkeypatch.setattr(runner, "Child", lambda **options: starts.append(1) or real(**options))
     assert (shaderlens("check", "-j1", "d")[0], len(starts)) == (0, 1)
     assert "G_FEXP10" in shaderlens("check", "-j1", "d", unlowerable)[1]

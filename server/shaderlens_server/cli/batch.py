@@ -26,7 +26,6 @@ _FEW_FILES = 4
 _LARGEST_CHUNK = 16
 _MOST_PROCESSES = 61  # Windows's limit.
 _SKIPS_NAMED = 10
-_KEEP_VERIFIER_SECONDS = 600
 _OUTPUT_SUFFIXES = (".ll", ".dxil", ".cso", ".dxbc")
 """An empty file with one of these is a failed compile."""
 
@@ -135,17 +134,17 @@ def _cores() -> int:
 def _start_worker() -> None:
     tune_process()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C ends it without a traceback.
-    runner.idle_seconds = _KEEP_VERIFIER_SECONDS
+    runner.is_batch = True
 
 
 def _examined(jobs: Sequence[Job], processes: int) -> Generator[Result, None, None]:
     processes = min(processes if processes > 0 else _cores(), len(jobs), _MOST_PROCESSES)
     if processes < 2 or len(jobs) < _FEW_FILES:
-        usual, runner.idle_seconds = runner.idle_seconds, _KEEP_VERIFIER_SECONDS
+        runner.is_batch = True
         try:
             yield from map(examine, jobs)
         finally:
-            runner.idle_seconds = usual
+            runner.is_batch = False
             runner.end_idle()
         return
     checks.load()  # Once, where the workers are forked.

@@ -25,9 +25,9 @@ _OUTSIDE_SIGNALS = ("SIGKILL", "SIGTERM", "SIGINT", "SIGHUP")
 _SIGNAL_NAMES = {-number: number.name for number in signal.Signals}
 
 if sys.platform == "win32":
-    _CREATION_FLAGS = subprocess.CREATE_NO_WINDOW | subprocess.BELOW_NORMAL_PRIORITY_CLASS
+    _NO_WINDOW, _LOW_PRIORITY = subprocess.CREATE_NO_WINDOW, subprocess.BELOW_NORMAL_PRIORITY_CLASS
 else:
-    _CREATION_FLAGS = 0
+    _NO_WINDOW = _LOW_PRIORITY = 0
 
 
 class Caps(NamedTuple):
@@ -76,19 +76,19 @@ class _Exchange(Thread):
 
 
 class Child:
-    def __init__(self) -> None:
+    def __init__(self, gives_way: bool = True) -> None:
         self._process = subprocess.Popen(
             _COMMAND,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             cwd=Path(__file__).parents[2],
-            creationflags=_CREATION_FLAGS,
+            creationflags=_NO_WINDOW | _LOW_PRIORITY * gives_way,
         )
         self._exchange: _Exchange | None = None
         self._working: psutil.Process | None = None
         """The process that holds the job. On Windows, ours may be only a venv's launcher."""
-        if sys.platform != "win32":
+        if sys.platform != "win32" and gives_way:
             with suppress(psutil.Error):
                 psutil.Process(self._process.pid).nice(psutil.Process().nice() + _NICENESS)
 

@@ -10,7 +10,7 @@ from shaderlens_server.llvm.availability import NOT_INSTALLED, has_llvm
 from shaderlens_server.llvm.child import Caps, Child, Outcome
 from shaderlens_server.llvm.wire import Job, Task
 
-_IDLE_SECONDS = 0.25
+_IDLE_SECONDS, _IDLE_SECONDS_IN_BATCH = 0.25, 600
 _MOST_OUTCOMES = 64
 _MOST_OUTCOME_BYTES = 8 << 20
 
@@ -25,8 +25,8 @@ def caps_for(job: Job) -> Caps:
 
 class Runner:
     def __init__(self) -> None:
-        self.idle_seconds = _IDLE_SECONDS
-        """How long the child waits for another job."""
+        self.is_batch = False
+        """Nobody types during a batch, so its child has no reason to give way or to leave early."""
         self.reset()
 
     def reset(self) -> None:
@@ -68,7 +68,7 @@ class Runner:
         outcome = child.run(job, caps_for(job))
         self._has_lowered |= job.task is Task.TRIAL
         if child.is_alive and not is_exact:
-            timer = Timer(self.idle_seconds, self.end_idle)
+            timer = Timer(_IDLE_SECONDS_IN_BATCH if self.is_batch else _IDLE_SECONDS, self.end_idle)
             timer.daemon = True
             self._idle = child, timer
             timer.start()
@@ -78,7 +78,7 @@ class Runner:
 
     def _new_child(self) -> Child:
         self._has_lowered = False
-        return Child()
+        return Child(gives_way=not self.is_batch)
 
     def _take_idle(self) -> Child | None:
         if self._idle is None:
