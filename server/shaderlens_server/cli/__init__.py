@@ -1,6 +1,7 @@
 """The command line. Each file in `commands/` is a command, imported only when it is asked for."""
 
 import argparse
+import errno
 import gc
 import importlib
 import io
@@ -13,6 +14,9 @@ from shaderlens.base.registry import log
 from shaderlens.base.version import VERSION
 from shaderlens_server.cli import commands
 from shaderlens_server.cli.console import FAILED, CommandError, complain
+
+_READER_IS_GONE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
+"""As in `shaderlens analyze x.ll | head`."""
 
 
 def _parser(wanted: str) -> argparse.ArgumentParser:
@@ -56,7 +60,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:  # Such as a full disk behind standard output.
         # Python would try again to flush what is left when it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(error, BrokenPipeError):  # As in `shaderlens analyze x.ll | head`.
+        if error.errno not in _READER_IS_GONE:
             complain(str(error))
         return FAILED
     except KeyboardInterrupt:

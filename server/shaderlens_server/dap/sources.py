@@ -2,8 +2,8 @@
 
 import os
 from pathlib import Path
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
+
+from pygls.uris import to_fs_path
 
 from shaderlens.model.debug_info.sources import SourceFile, source_files
 from shaderlens.syntax.document import split_lines
@@ -64,7 +64,7 @@ class Sources:
         path = source.get("path", "")
         if path and path == self._address:
             return None
-        path = url2pathname(urlsplit(path).path) if self._uses_uris else path
+        path = (to_fs_path(path) or "") if self._uses_uris else path
         for file in self._files:
             if file.base_name.lower() == os.path.basename(path).lower():
                 found = self._finder.find(file).path

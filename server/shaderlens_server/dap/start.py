@@ -1,11 +1,10 @@
 """Answers requests one at a time. A second thread reads them, so that long work can be interrupted."""
 
 import logging
-import os
-import sys
 from collections.abc import Iterator
 from queue import SimpleQueue
 from threading import Event, Thread
+from typing import BinaryIO
 
 from shaderlens.base.cancel import Cancelled, cancelled_by
 from shaderlens.base.registry import import_all
@@ -16,28 +15,25 @@ from shaderlens_server.dap.session import Session
 from shaderlens_server.dap.wire import Arguments, Json, Refusal, Writer, read_requests
 from shaderlens_server.loader.errors import LoadError
 from shaderlens_server.running import RunError
+from shaderlens_server.streams import take_standard_streams
 
 log = logging.getLogger("shaderlens")
 _EXPECTED = (Refusal, ExpressionError, LoadError, RunError)
 
 
 def serve() -> None:
-    # From here on a stray print lands in the log instead of the protocol.
-    output = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    stream, output = take_standard_streams()
     import_all(requests.__name__)
     session, leaving = Session(Writer(output)), Event()
     with cancelled_by(leaving):
-        for request in _incoming(session, leaving):
+        for request in _incoming(stream, session, leaving):
             answer(session, request)
             if request.get("command") == "disconnect":
                 return
 
 
-def _incoming(session: Session, leaving: Event) -> Iterator[Json]:
+def _incoming(stream: BinaryIO, session: Session, leaving: Event) -> Iterator[Json]:
     queue: SimpleQueue[Json | None] = SimpleQueue()
-    # Not `sys.stdin`, whose lock a thread that still reads would hold when Python exits.
-    stream = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
 
     def read() -> None:
         try:

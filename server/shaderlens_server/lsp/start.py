@@ -4,7 +4,6 @@ import asyncio
 import gc
 import importlib
 import logging
-import os
 import pkgutil
 import sys
 from contextlib import suppress
@@ -18,6 +17,7 @@ from shaderlens_server.lsp.capabilities import capabilities
 from shaderlens_server.lsp.protocol import Protocol
 from shaderlens_server.lsp.server import Server
 from shaderlens_server.lsp.transport import converse
+from shaderlens_server.streams import take_standard_streams
 
 
 def build() -> Server:
@@ -39,9 +39,7 @@ def build() -> Server:
 
 
 def serve() -> None:
-    # From here on a stray print, even from C, lands in the log instead of the protocol.
-    output = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    incoming, output = take_standard_streams()
     logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(name)s: %(message)s")
     logging.getLogger("pygls").setLevel(logging.CRITICAL)  # It passes its errors to the server too.
     # The default, 5 ms, would make a request wait that long for each of its turns beside a worker.
@@ -49,5 +47,5 @@ def serve() -> None:
     sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0005)
     server = build()
     with suppress(KeyboardInterrupt, SystemExit):
-        asyncio.run(converse(server, sys.stdin.buffer, output))
+        asyncio.run(converse(server, incoming, output))
     server.shutdown()
