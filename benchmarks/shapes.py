@@ -79,6 +79,17 @@ def early_exits(lines: int) -> Iterator[str]:
     yield f"  br label %end\nend:\n  %v1 = phi float {inputs}\n{_end('%v1')}"
 
 
+def live_values(lines: int) -> Iterator[str]:
+    """All are made before any is used, in blocks of a few lines."""
+    yield _START
+    for n in range(1, count := lines // 3):
+        yield f"  %v{n} = fmul fast float %v0, %v0" + f"\n  br label %m{n}\nm{n}:" * (n % 4 == 0)
+    yield "  %s0 = fadd fast float %v0, %v0"
+    for n in range(1, count):
+        yield f"  %s{n} = fadd fast float %s{n - 1}, %v{n}" + f"\n  br label %u{n}\nu{n}:" * (n % 4 == 0)
+    yield _end(f"%s{count - 1}")
+
+
 def type_chain(lines: int) -> Iterator[str]:
     """Named types, each holding the last, and a variable of each."""
     yield "%struct.T0 = type { float }"
@@ -109,6 +120,7 @@ SHAPES: dict[str, Callable[[int], Iterator[str]]] = {
     "deep loop nest": deep_loops,
     "many functions": many_functions,
     "long call chain": lambda lines: many_functions(lines, chained=True),
+    "live values": live_values,
     "early exits": early_exits,
     "chain of types": type_chain,
     "debug metadata": debug_metadata,

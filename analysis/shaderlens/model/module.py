@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from shaderlens.base.lazy import lazy
@@ -16,7 +17,7 @@ from shaderlens.model.symbols import Symbols
 from shaderlens.model.type_table import TypeTable
 from shaderlens.syntax.document import Document
 from shaderlens.syntax.names import has_prefix
-from shaderlens.syntax.statements import Memo, Separator, SeparatorKind, Statement
+from shaderlens.syntax.statements import Form, Memo, Separator, SeparatorKind, Statement
 
 _LONGEST_HEADER = 20_000
 _RUN_TRIPLE = re.compile(r"RUN:.*?--?m?triple[= ]+[\"']?([-\w.]+)")
@@ -92,6 +93,17 @@ class Module:
     @lazy
     def declared_flags(self) -> DeclaredFlags | None:
         return read_declared_flags(self.symbols)
+
+    @lazy
+    def forms(self) -> frozenset[Form]:
+        """Of all its instructions: few, so a check can tell from them that it has nothing to find."""
+        return frozenset[Form]().union(*[run.by_form for run in self.runs])
+
+    def functions_with(self, holds: Callable[[Form], object]) -> list[Function]:
+        """Those that have an instruction of such a form."""
+        forms = frozenset(filter(holds, self.forms))
+        functions = self.functions if forms else ()
+        return [f for f in functions if not all(forms.isdisjoint(run.by_form) for run in f.runs)]
 
     @lazy
     def function_by_name(self) -> dict[str, Function]:

@@ -10,6 +10,7 @@ from shaderlens.ide.hovers import sections
 from shaderlens.ide.phrases.lanes import Row, lane_table
 from shaderlens.model.function import Function
 from shaderlens.model.operations import operation_of
+from shaderlens.model.views import Phi, Shuffle
 from shaderlens.passes.lanes.arithmetic import arithmetic_of, is_per_component
 from shaderlens.passes.lanes.frames import frame_of
 from shaderlens.passes.lanes.shapes import each_lane, is_fixed_vector, number_lanes
@@ -51,7 +52,7 @@ def _kind(instruction: Instruction) -> str:
     if is_per_component(form):
         return "Per-component: each lane depends only on the same lane of the operands."
     line = f"Not per-component{_why_not(form)}."
-    if form.opcode == "shufflevector" and is_fixed_vector(form.type) and not form.operands[2].is_local:
+    if (shuffle := Shuffle.of(form)) and is_fixed_vector(form.type) and not shuffle.mask.is_local:
         return f"Swizzle {markdown.code(swizzle(form, instruction.names))}. {line}"
     return line
 
@@ -61,7 +62,7 @@ def _why_not(form: Form) -> str:
         return ": it moves lanes"
     if form.opcode in CASTS:
         return ": it changes the number of lanes"
-    if form.opcode == "phi":
+    if Phi.of(form):
         return ": the path taken picks all lanes"
     return ": it combines lanes" if arithmetic_of(form) else ""
 

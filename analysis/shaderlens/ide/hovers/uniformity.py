@@ -7,7 +7,7 @@ from shaderlens.ide import markdown
 from shaderlens.ide.cursor import Cursor
 from shaderlens.ide.hovers import sections
 from shaderlens.model.function import Function
-from shaderlens.model.views import Terminator
+from shaderlens.model.views import Alloca, Terminator
 from shaderlens.passes.decode.glossary import glossary_of
 from shaderlens.passes.uniformity.analysis import VARIES, Uniformity, ready_uniformity
 from shaderlens.passes.uniformity.extents import Extent, Question
@@ -61,7 +61,7 @@ def _subject(
         position = body.position_of.get(instruction)
         return None if position is None else (Node(body, Kind.VALUE, position), "", _BRANCH)
     name = symbol.name if symbol and symbol.role is Role.VALUE else instruction and instruction.name
-    is_variable = instruction and instruction.opcode == "alloca"
+    is_variable = Alloca.of(instruction)
     is_token = instruction and instruction.form.type.kind is TypeKind.OTHER and not instruction.form.operands
     if not name or is_variable or is_token or function.definition(name) is None:
         return None

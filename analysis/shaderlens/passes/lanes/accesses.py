@@ -10,7 +10,7 @@ from shaderlens.model.intrinsics import intrinsic_name
 from shaderlens.model.memo import memoized
 from shaderlens.model.runs import Run
 from shaderlens.model.type_table import TypeTable
-from shaderlens.model.views import Call, InsertElement, Load, Store, view
+from shaderlens.model.views import Alloca, Call, ElementPointer, InsertElement, Load, Store, view
 from shaderlens.passes.lanes.shapes import first_lanes, lane_types, member_lane
 from shaderlens.syntax.statements import Form, Instruction
 from shaderlens.syntax.types import I8, Type, TypeKind
@@ -39,9 +39,12 @@ class Access(NamedTuple):
 @memoized
 def _held_types(form: Form, types: TypeTable) -> tuple[Type, ...]:
     """The lanes that an `alloca` holds, a `getelementptr` steps over, or a load or store moves."""
-    if form.opcode == "alloca" and form.operands and form.operands[0].integer != 1:
-        return ()
-    return lane_types(form.element_type or (form.operands[0] if form.opcode == "store" else form).type, types)
+    match view(form):
+        case Alloca(count=count, allocated=allocated):
+            return lane_types(allocated, types) if count is None or count.integer == 1 else ()
+        case ElementPointer(accessed=accessed) | Load(accessed=accessed) | Store(accessed=accessed):
+            return lane_types(accessed, types)
+    return ()
 
 
 def _fits(form: Form, variable: Form, lane: int, types: TypeTable) -> bool:
@@ -52,13 +55,13 @@ def _fits(form: Form, variable: Form, lane: int, types: TypeTable) -> bool:
 @memoized
 def _step(form: Form, types: TypeTable) -> int | None:
     """How many lanes a `getelementptr` advances, if it indexes the type that lies there."""
-    first, *rest = [index.integer for index in form.operands[1:]] or [0]
+    first, *rest = [index.integer for index in ElementPointer(form, ()).indices] or [0]
     inner = member_lane(form.element_type, rest, types) if form.element_type else None
     return None if first is None or inner is None else first * len(_held_types(form, types)) + inner
 
 
 def _advanced(variable: Form, lane: int | None, form: Form, types: TypeTable) -> int | None:
-    if lane is None or form.opcode != "getelementptr":
+    if lane is None or form.opcode not in ElementPointer.opcodes:
         return lane
     step = _step(form, types)
     if step is None or _fits(form, variable, lane, types):
@@ -74,7 +77,7 @@ def _derivation(name: str, scope: Definitions) -> tuple[Instruction, tuple[Form,
     steps: tuple[Form, ...] = ()
     while type(found := scope.definition(name)) is Instruction and len(steps) <= _LONGEST_DERIVATION:
         form = found.form
-        if form.opcode == "alloca":
+        if form.opcode in Alloca.opcodes:
             return found, steps
         if form.opcode not in _DERIVING or form.operands[0].slot < 0:
             break

@@ -6,7 +6,6 @@ from shaderlens.model.intrinsics import intrinsic_name
 from shaderlens.model.memo import memoized
 from shaderlens.model.operations import operation_of
 from shaderlens.syntax.keywords import BINARY_OPERATORS, CASTS
-from shaderlens.syntax.names import has_prefix
 from shaderlens.syntax.statements import Form
 
 
@@ -51,12 +50,6 @@ _OPERATION_CLASSES = {
 }
 _BY_INTRINSIC = {name: kind for kind, names in _INTRINSICS.items() for name in names.split()}
 _BY_CLASS = {name: kind for kind, names in _OPERATION_CLASSES.items() for name in names.split()}
-
-
-@memoized
-def calls_function(form: Form) -> bool:
-    """Whether it calls, by name, something that the module may define."""
-    return bool(form.callee_name) and not has_prefix(form.callee_name, "dx.op.", "llvm.")
 
 
 @memoized

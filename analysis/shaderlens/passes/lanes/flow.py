@@ -5,7 +5,7 @@ from math import gcd
 
 from shaderlens.model.memo import memoized
 from shaderlens.model.type_table import TypeTable
-from shaderlens.model.views import DxilCall, Phi
+from shaderlens.model.views import DxilCall, ExtractElement, ExtractValue, InsertElement, Phi, Select, Shuffle
 from shaderlens.passes.lanes.arithmetic import Arithmetic, arithmetic_of
 from shaderlens.passes.lanes.shapes import (
     all_lanes,
@@ -80,15 +80,15 @@ def _phi(wiring: _Wiring) -> Flow:
 
 
 def _select(wiring: _Wiring) -> Flow:
-    condition, lanes = wiring.form.operands[0], wiring.result
+    condition, lanes = Select(wiring.form, ()).condition, wiring.result
     true, false = (lanes_equal_to(condition, bit) for bit in (1, 0))
     if condition.type.lanes == 1:
         true, false = true * lanes, false * lanes
     return _flow(
         [
-            wiring.straight(1, lanes & ~false, Carry.MOVE, is_choice=True),
-            wiring.straight(2, lanes & ~true, Carry.MOVE, is_choice=True),
-            wiring.straight(0, lanes & ~(true | false), Carry.COMPUTE),
+            wiring.straight(Select.if_true.index, lanes & ~false, Carry.MOVE, is_choice=True),
+            wiring.straight(Select.if_false.index, lanes & ~true, Carry.MOVE, is_choice=True),
+            wiring.straight(Select.condition.index, lanes & ~(true | false), Carry.COMPUTE),
         ]
     )
 
@@ -108,13 +108,13 @@ def _inserted(wiring: _Wiring, lane: int | None) -> Flow:
 
 
 def _extract_element(wiring: _Wiring) -> Flow:
-    if (lane := wiring.form.operands[1].unsigned) is not None:
+    if (lane := ExtractElement(wiring.form, ()).index.unsigned) is not None:
         return _extracted(wiring, lane)
     return _flow([wiring.wire(0, wiring.lanes(0), 1, Carry.PICK), wiring.straight(1, 1, Carry.COMPUTE)])
 
 
 def _insert_element(wiring: _Wiring) -> Flow:
-    if (lane := wiring.form.operands[2].unsigned) is not None:
+    if (lane := InsertElement(wiring.form, ()).index.unsigned) is not None:
         return _inserted(wiring, lane)
     # A loop over the index may fill every lane, so those that were undefined no longer count.
     lanes = wiring.result
@@ -126,18 +126,18 @@ def _insert_element(wiring: _Wiring) -> Flow:
 def _aggregate_access(wiring: _Wiring) -> Flow:
     form = wiring.form
     lane = member_lane(form.operands[0].type, form.indices, wiring.types)
-    return (_extracted if form.opcode == "extractvalue" else _inserted)(wiring, lane)
+    return (_extracted if ExtractValue.of(form) else _inserted)(wiring, lane)
 
 
 def shuffle_indices(form: Form) -> Iterator[int | None]:
     """None for `undef` and `poison`."""
-    mask = form.operands[2]
+    mask = Shuffle(form, ()).mask
     return (index.unsigned if (index := mask.lane(lane)) else None for lane in range(mask.type.lanes))
 
 
 def _shuffle(wiring: _Wiring) -> Flow:
     length = wiring.lanes(0).bit_length()
-    if not length or wiring.form.operands[2].is_local:
+    if not length or Shuffle(wiring.form, ()).mask.is_local:
         return Flow()
     targets: dict[tuple[int, int], int] = {}
     undefined = 0

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from shaderlens.base.lazy import lazy
 from shaderlens.model.type_table import TypeTable
-from shaderlens.passes.lanes.arithmetic import calls_function
 from shaderlens.passes.lanes.fixpoint import Masks, drain
 from shaderlens.passes.lanes.flow import flow_of
 from shaderlens.passes.lanes.shapes import undefined_lanes
@@ -94,7 +93,7 @@ class Group:
     def _undefined(self, instruction: Instruction, lanes_of: Callable[[str], int]) -> Undefined:
         """The result's undefined lanes, if exactly `lanes_of` are undefined in the operands."""
         form = instruction.form
-        if calls_function(form):
+        if form.calls_own_function:
             return self.returned((form.callee_name, arguments_of(instruction, lanes_of, self.types)))
         flow = self.loads.get(instruction) or flow_of(form, self.types)
         forced, chosen, avoided = flow.undefined, 0, 0

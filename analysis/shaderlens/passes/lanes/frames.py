@@ -7,8 +7,8 @@ from shaderlens.model.function import Function
 from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
 from shaderlens.model.shader import Shader
+from shaderlens.model.views import Load
 from shaderlens.passes.callgraph import call_graph
-from shaderlens.passes.lanes.arithmetic import calls_function
 from shaderlens.passes.lanes.flow import flow_of
 from shaderlens.passes.lanes.forward import Arguments, Undefined, arguments_of
 from shaderlens.passes.lanes.solution import Solution, solve
@@ -85,13 +85,13 @@ class Frame:
         return self._linked.solution(self.function, (), 0)
 
     def flow(self, instruction: Instruction) -> Flow:
-        from_memory = self.solution.loads.get(instruction) if instruction.opcode == "load" else None
+        from_memory = self.solution.loads.get(instruction) if Load.of(instruction) else None
         return from_memory or flow_of(instruction.form, self.types)
 
     def undefined(self, value: Value) -> Undefined:
         """A fresh value, such as a resource result, is answered without solving the function."""
         producer = self.function.producer(value)
-        if producer and not calls_function(producer.form) and not (flow := self.flow(producer)).wires:
+        if producer and not producer.form.calls_own_function and not (flow := self.flow(producer)).wires:
             return Undefined(flow.undefined, flow.undefined)
         return self.solution.undefined(value)
 

@@ -1,6 +1,5 @@
 """The operands where an undefined lane does harm."""
 
-import re
 from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
@@ -10,10 +9,12 @@ from shaderlens.model.intrinsics import intrinsic_name
 from shaderlens.model.memo import memoized
 from shaderlens.model.operations import Operation, operation_of
 from shaderlens.model.shader import Shader
-from shaderlens.passes.lanes.arithmetic import arithmetic_of, calls_function
+from shaderlens.model.views import Branch, ElementPointer, Return, Store, Switch, Write, view
+from shaderlens.passes.lanes.arithmetic import arithmetic_of
 from shaderlens.passes.lanes.shapes import number_lanes, undefined_lanes
 from shaderlens.passes.signatures.calls import signature_call
 from shaderlens.syntax.statements import Form
+from shaderlens.syntax.values import Value
 
 
 class Use(Enum):
@@ -46,7 +47,7 @@ class _Role(NamedTuple):
     component: int | None = None
 
 
-_NUMBERED = re.compile(r"(value|coord|offset|c)([0-3])")
+_NUMBERED = {f"{family}{n}": (family, n) for family in ("value", "coord", "offset", "c") for n in range(4)}
 _ALWAYS_NEEDED = frozenset(("bias", "compareValue", "cond", "condition", "lod", "LOD", "newValue"))
 _INDICES = frozenset(("index", "elementOffset", "wot", "regIndex", "byteOffset"))
 
@@ -54,8 +55,7 @@ _INDICES = frozenset(("index", "elementOffset", "wot", "regIndex", "byteOffset")
 def _operation_role(form: Form, operation: Operation, name: str, index: int) -> _Role | None:
     if arithmetic_of(form):
         return _Role(index, Use.ARITHMETIC)
-    numbered = _NUMBERED.fullmatch(name)
-    family, component = (numbered[1], int(numbered[2])) if numbered else ("", 0)
+    family, component = _NUMBERED.get(name, ("", 0))
     if family == "value":
         position = operation.positions.get("mask", len(form.operands))
         if position >= len(form.operands):
@@ -89,7 +89,7 @@ def _intrinsic_roles(form: Form) -> Iterator[_Role]:
 
 
 def _roles(form: Form, is_lowered: bool) -> Iterator[_Role | None]:
-    opcode, count = form.opcode, len(form.operands)
+    count = len(form.operands)
     if (output := signature_call(form)) and output.value is not None:
         yield _Role(output.value, Use.OUTPUT, False, form.operands[output.column].unsigned)
         yield _Role(output.row, Use.INDEX, accepts_undef=True)
@@ -98,16 +98,22 @@ def _roles(form: Form, is_lowered: bool) -> Iterator[_Role | None]:
         yield from (_operation_role(form, operation, name, index) for name, index in names)
     elif intrinsic_name(form):
         yield from _intrinsic_roles(form)
-    elif calls_function(form):
+    elif form.calls_own_function:
         yield from (_Role(index, Use.ARGUMENT) for index in range(count))
-    elif opcode == "store":
-        yield _Role(0, Use.STORE)
-    elif opcode in ("atomicrmw", "cmpxchg"):
-        yield _Role(count - 1, Use.STORE, is_lowered)
-    elif opcode == "getelementptr":
-        yield from (_Role(index, Use.INDEX, is_lowered) for index in range(1, count))
-    elif opcode in ("br", "switch", "ret") and count:
-        yield _Role(0, Use.RETURN if opcode == "ret" else Use.BRANCH, is_lowered)
+    else:
+        yield from _instruction_roles(form, is_lowered)
+
+
+def _instruction_roles(form: Form, is_lowered: bool) -> Iterator[_Role]:
+    match kind := view(form):
+        case Write():
+            yield _Role(type(kind).value.index, Use.STORE, is_lowered and not isinstance(kind, Store))
+        case ElementPointer(indices=indices):
+            yield from (_Role(index, Use.INDEX, is_lowered) for index, _ in enumerate(indices, 1))
+        case Return(value=Value()):
+            yield _Role(0, Use.RETURN, is_lowered)
+        case Branch(condition=Value()) | Switch():
+            yield _Role(0, Use.BRANCH, is_lowered)
 
 
 @memoized

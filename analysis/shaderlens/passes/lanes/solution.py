@@ -10,7 +10,7 @@ from shaderlens.model.function import Function
 from shaderlens.model.memo import memoized
 from shaderlens.model.runs import Run
 from shaderlens.model.shader import Shader
-from shaderlens.passes.lanes.arithmetic import calls_function
+from shaderlens.model.views import Return
 from shaderlens.passes.lanes.fixpoint import Masks, outside_names, remembered_asking, settle
 from shaderlens.passes.lanes.flow import flow_of, may_be_origin
 from shaderlens.passes.lanes.forward import Arguments, Group, Returned, Undefined
@@ -40,11 +40,11 @@ class _Landmarks(NamedTuple):
 def _landmarks(run: Run, shader: Shader) -> _Landmarks:
     found = _Landmarks([], [], [])
     for form, instructions in run.by_form.items():
-        if calls_function(form) or (may_be_origin(form) and flow_of(form, shader.types).is_origin):
+        if form.calls_own_function or (may_be_origin(form) and flow_of(form, shader.types).is_origin):
             found.origins.extend(instructions)
         if may_be_origin(form) and any(sink.literal for sink in sinks_of(form, shader)):
             found.literal_sinks.extend(instructions)
-        if form.opcode == "ret" and form.operands:
+        if (end := Return.of(form)) and end.value:
             found.returns.extend(instructions)
     return found
 

@@ -7,7 +7,7 @@ from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
 from shaderlens.model.runs import Run
 from shaderlens.model.shader import Shader
-from shaderlens.model.views import InsertElement
+from shaderlens.model.views import Alloca, InsertElement
 from shaderlens.passes.callgraph import call_graph
 from shaderlens.passes.lanes.accesses import variables
 from shaderlens.passes.lanes.flow import flow_of, load_mask, may_be_origin
@@ -88,7 +88,8 @@ def _has_origin(function: Function, shader: Shader) -> bool:
 def suspects(module: Module) -> list[Function]:
     """Those with an origin of their own, and their callers."""
     shader = module.shader
-    found = {function for function in module.functions if _has_origin(function, shader)}
+    candidates = module.functions_with(lambda form: Alloca.of(form) or _starts_undefined(form, shader))
+    found = {function for function in candidates if _has_origin(function, shader)}
     if found:
         graph = call_graph(module)
         for function in (function for members in graph.components for function in members):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from shaderlens.base.cancel import checkpoint
 from shaderlens.base.wording import shortened
 from shaderlens.model.intrinsics import intrinsic_name
+from shaderlens.model.views import Alloca
 from shaderlens.passes.lanes.frames import Frame
 from shaderlens.passes.lanes.memory import UNKNOWN
 from shaderlens.passes.lanes.paths.facts import Facts
@@ -56,7 +57,7 @@ class Link(NamedTuple):
     @property
     def is_unwritten_memory(self) -> bool:
         """Then `holder` is the `alloca`, or the start of its lifetime."""
-        return self.holder.opcode == "alloca" or intrinsic_name(self.holder.form) == "lifetime.start"
+        return bool(Alloca.of(self.holder)) or intrinsic_name(self.holder.form) == "lifetime.start"
 
     @property
     def is_unknown_memory(self) -> bool:

@@ -9,6 +9,7 @@ from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
 from shaderlens.model.operations import operation_of
 from shaderlens.model.type_table import TypeFold, TypeTable, repeated
+from shaderlens.model.views import Alloca
 from shaderlens.syntax.statements import GlobalVariable
 from shaderlens.syntax.types import TypeKind
 
@@ -32,11 +33,11 @@ def local_array_bytes(function: Function, module: Module, layout: DataLayout) ->
     total = 0
     for run in function.runs:
         for form, group in run.by_form.items():
-            if form.opcode != "alloca" or form.element_type is None:
+            if not (alloca := Alloca.of(form)):
                 continue
-            count = (form.operands[0].unsigned or 1) if form.operands else 1
-            if _holds_array(module.types)(form.element_type) or count > 1:
-                total += len(group) * repeated(count, layout.size_of(form.element_type))
+            count = (alloca.count.unsigned or 1) if alloca.count else 1
+            if _holds_array(module.types)(alloca.allocated) or count > 1:
+                total += len(group) * repeated(count, layout.size_of(alloca.allocated))
     return total
 
 

@@ -1,6 +1,5 @@
 """Sorts instructions by the kind of work that they do."""
 
-import re
 from enum import StrEnum
 
 from shaderlens.model.debug_info.markers import is_debug_marker
@@ -8,6 +7,8 @@ from shaderlens.model.function import Function
 from shaderlens.model.intrinsics import intrinsic_name
 from shaderlens.model.memo import memoized
 from shaderlens.model.operations import is_dxil_call, operation_name
+from shaderlens.model.views import Call
+from shaderlens.passes.lanes.arithmetic import arithmetic_of
 from shaderlens.syntax import keywords
 from shaderlens.syntax.statements import Form
 
@@ -26,44 +27,48 @@ _OPCODES = {
     **dict.fromkeys(("load", "store", "atomicrmw", "cmpxchg", "fence"), Work.MEMORY),
     **dict.fromkeys(keywords.TERMINATORS, Work.FLOW),
 }
-# In both tables the first match decides.
+# By how a name starts; the first match decides.
 _OPERATIONS = {
-    Work.TEXTURE: r"Sample(?!Index)|Texture|CalculateLOD|WriteSamplerFeedback",
-    Work.MEMORY: r"(Raw|C)?Buffer|Atomic|Barrier|TempReg|MinPrecXReg|LinAlg\w*(Descriptor|Memory)",
-    Work.FLOW: r"Discard|(Ignore|Accept|Report)Hit|CallShader|DispatchMesh|\w*(TraceRay|_Proceed|_Invoke)",
-    Work.ARITHMETIC: (
-        r"FAbs|Saturate|Is(NaN|Inf|Finite|Normal)|[AH](cos|sin|tan)|Cos|Sin|Tan|Exp$|Frc|Log|Sqrt|Rsqrt"
-        r"|Round_|Bfrev|Countbits|Firstbit|[FIU](Max|Min|Mul|Mad)|U(Div|Addc|Subb)|Fma|Msad|[IU]bfe|Bfi"
-        r"|F?Dot|Deriv|(Make|Split)Double|Bitcast|Legacy|(Unp|P)ack4x8|VectorReduce"
-        r"|LinAlg(MatVec|Convert|Matrix(Multiply|Accumulate|OuterProduct))"
-    ),
+    Work.OTHER: "SampleIndex Wave Quad Experimental",
+    Work.TEXTURE: "Sample Texture CalculateLOD WriteSamplerFeedback",
+    Work.MEMORY: """
+        Buffer RawBuffer CBuffer Atomic Barrier TempReg MinPrecXReg LinAlgMatrixLoad LinAlgMatrixStore
+        LinAlgMatrixAccumulateTo LinAlgVectorAccumulateTo""",
+    Work.FLOW: """
+        Discard IgnoreHit AcceptHit ReportHit CallShader DispatchMesh TraceRay RayQuery_TraceRay
+        RayQuery_Proceed HitObject_TraceRay HitObject_Invoke""",
+    Work.ARITHMETIC: """
+        LinAlgMatVec LinAlgConvert LinAlgMatrixMultiply LinAlgMatrixAccumulate LinAlgMatrixOuterProduct""",
 }
 _INTRINSICS = {
-    Work.TEXTURE: r"resource\.(sample|gather|(load|store)\.(level|ms|texture)|calculate)",
-    Work.MEMORY: r"resource\.(load|store|atomic|update)|interlocked|.*barrier|mem|masked\.",
-    Work.FLOW: r"discard|trap",
-    Work.OTHER: (
-        r"resource|wave|quad|load|store|thread|group|flattened|subgroup|num|.*handle"
-        r"|lifetime|invariant|assume|expect|experimental|donothing|structured"
-    ),
-    Work.ARITHMETIC: "",
+    Work.TEXTURE: """
+        resource.sample resource.gather resource.calculate resource.load.level resource.load.ms
+        resource.load.texture resource.store.texture""",
+    Work.MEMORY: """
+        resource.load resource.store resource.atomic resource.update interlocked mem masked. all.memory
+        device.memory group.memory""",
+    Work.FLOW: "discard trap",
+    Work.OTHER: """
+        resource wave quad load store thread group flattened subgroup num lifetime invariant assume expect
+        experimental donothing structured""",
 }
 
 
 @memoized
 def work_of(form: Form) -> Work | None:
     """None for what only carries debug info."""
-    if form.opcode != "call":
+    if not Call.of(form):
         return _OPCODES.get(form.opcode, Work.OTHER)
     if is_debug_marker(form):
         return None
     if is_dxil_call(form):
-        name, patterns = operation_name(form), _OPERATIONS
+        name, table, otherwise = operation_name(form), _OPERATIONS, Work.OTHER
     elif intrinsic_name(form):
-        name, patterns = intrinsic_name(form), _INTRINSICS
+        name, table, otherwise = intrinsic_name(form), _INTRINSICS, Work.ARITHMETIC
     else:
         return Work.FLOW
-    return next((work for work, pattern in patterns.items() if re.match(pattern, name)), Work.OTHER)
+    listed = (work for work, starts in table.items() if name.startswith(tuple(starts.split())))
+    return next(listed, Work.ARITHMETIC if arithmetic_of(form) else otherwise)
 
 
 def instruction_mix(function: Function) -> dict[Work, int]:

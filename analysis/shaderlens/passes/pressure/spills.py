@@ -8,6 +8,7 @@ from shaderlens.model.function import Function
 from shaderlens.model.memo import memoized
 from shaderlens.model.runs import Run
 from shaderlens.model.type_table import TypeTable
+from shaderlens.model.views import Alloca, Phi
 from shaderlens.passes.pressure.curve import Peak, pressure_of
 from shaderlens.passes.pressure.pools import POOL_SLOTS, Pool
 from shaderlens.syntax.statements import Instruction, Label, LabelComment
@@ -17,7 +18,7 @@ _NAME, _NAMES = attrgetter("name"), attrgetter("names")
 
 
 def spilling_pools(function: Function, types: TypeTable) -> dict[Pool, Peak]:
-    if function.size <= POOL_SLOTS or most_live_values(function) <= POOL_SLOTS:
+    if most_live_values(function) <= POOL_SLOTS:
         return {}
     return {
         pool: peak for pool, peak in pressure_of(function, types).slots.items() if peak.amount > POOL_SLOTS
@@ -38,10 +39,10 @@ def _crossings(run: Run) -> _Crossings:
     found, instructions = _Crossings(set(), set(), set(), set()), run.instructions
     cuts = [0, len(instructions)]
     for form, group in run.by_form.items():
-        if form.opcode == "phi":
+        if form.opcode in Phi.opcodes:
             slots = [value.slot for value in form.operands if value.is_local and value.type is not LABEL]
             found.read.update([phi.names[slot] for phi in group for slot in slots])
-        elif form.opcode == "alloca":
+        elif form.opcode in Alloca.opcodes:
             found.variables.update(map(_NAME, group))
         elif form.is_terminator:
             slots = [value.slot for value in form.operands if value.is_local and value.type is LABEL]

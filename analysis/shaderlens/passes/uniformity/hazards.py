@@ -34,10 +34,6 @@ class Hazard(NamedTuple):
     """None for a mark that is not needed."""
 
 
-def has_sinks(function: Function) -> bool:
-    return any(map(sinks_in, function.runs))
-
-
 def hazards(analysis: Uniformity, function: Function) -> Iterator[Hazard]:
     judge = _Judge(analysis, function)
     sinks = {found for run in function.runs for found in sinks_in(run)}

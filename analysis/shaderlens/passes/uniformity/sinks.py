@@ -41,7 +41,7 @@ Sink = Index | Derivative | Barrier
 
 @memoized
 def sink_of(form: Form) -> Sink | None:
-    if form.callee is None:
+    if form.callee is None or form.calls_own_function:
         return _library_index(form) if form.opcode in ElementPointer.opcodes else None
     description, name = description_of(form), intrinsic_name(form)
     if name in _SPIRV_DERIVATIVES and form.operands:

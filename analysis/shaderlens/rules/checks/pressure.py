@@ -72,7 +72,8 @@ OVER_BUDGET = Rule(
 @checks.add()
 def check_pressure(module: Module, settings: Settings) -> Iterator[Finding]:
     budget = settings.pressure_budget
-    for function in (function for function in module.functions if function.is_whole):
+    functions = module.functions if budget else [f for f in module.functions if f.size > POOL_SLOTS]
+    for function in (function for function in functions if function.is_whole):
         for pool, (needed, position) in spilling_pools(function, module.types).items():
             yield SPILLS.at(
                 span_at(function, position),

@@ -1,10 +1,11 @@
 """What a condition tells about integer values, and whether several such facts can hold together."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from shaderlens.model.function import Function
 from shaderlens.model.handles import choices
+from shaderlens.model.views import Compare
 from shaderlens.syntax.statements import Instruction
 from shaderlens.syntax.types import I1, TypeKind
 from shaderlens.syntax.values import Value
@@ -59,8 +60,8 @@ def _of_operands(fact: Fact, producer: Instruction) -> Iterator[Fact]:
         yield fact._replace(value=operands[0], mask=fact.mask & constant)
     elif len(truths) != 1:
         return
-    elif opcode == "icmp":
-        for compared in _compared(producer):
+    elif opcode == "icmp" and (comparison := Compare.of(producer)):
+        for compared in _compared(comparison):
             yield compared if truths[0] else compared.negated()
     elif opcode in ("zext", "xor", "and", "or") and operands[0].type is I1:
         yield from _of_booleans(opcode, operands, truths[0])
@@ -73,9 +74,9 @@ def _of_booleans(opcode: str, operands: tuple[Value, ...], truth: int) -> Iterat
         yield equal(operands[0], truth ^ constant if opcode == "xor" else truth)
 
 
-def _compared(comparison: Instruction) -> Iterator[Fact]:
+def _compared(comparison: Compare) -> Iterator[Fact]:
     """What holds where a comparison with a constant is true."""
-    (value, bound), predicate = comparison.operands, "".join(comparison.form.keywords[-1:])
+    value, bound, predicate = comparison.left, comparison.right, comparison.predicate
     if not value.is_local:
         value, bound, predicate = bound, value, predicate.translate(_MIRRORED)
     if bound.unsigned is None:
@@ -89,7 +90,7 @@ def _compared(comparison: Instruction) -> Iterator[Fact]:
     yield fact.negated() if predicate.endswith(("ne", "gt", "ge")) else fact
 
 
-def can_hold(value: Value, facts: Facts, function: Function) -> bool:
+def can_hold(value: Value, facts: Iterable[Fact], function: Function) -> bool:
     """Whether some number meets all the facts about a value. If ranges overlap, one starts in the others."""
     own = [fact for fact in facts if fact.value == value]
     numbers = _constants(value, function)

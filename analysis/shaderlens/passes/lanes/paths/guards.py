@@ -16,6 +16,7 @@ from shaderlens.syntax.statements import Instruction, Statement
 from shaderlens.syntax.values import Value
 
 _MOST_FACTS, _MOST_DOMINATORS = 96, 256
+_FACTS_PER_FUNCTION = 10_000
 
 
 class Guards:
@@ -23,6 +24,8 @@ class Guards:
         self._function = function
         self._facts: dict[Block, Facts] = {}
         self._edge_facts: dict[tuple[Block, Block], list[Fact]] = {}
+        self._budget = _FACTS_PER_FUNCTION
+        """Once it is spent, nothing more is ruled out."""
 
     @lazy
     def _block_of(self) -> dict[Statement | None, Block]:
@@ -35,10 +38,12 @@ class Guards:
         return {block.name: block for block in self._function.blocks}
 
     def facts_at(self, use: Instruction) -> Facts:
-        return self._facts_in(self._block_of[use]) if use in self._block_of else Facts()
+        return self._facts_in(self._block_of[use]) if use in self._block_of and self._budget >= 0 else Facts()
 
     def facts_before(self, holder: Instruction, operand: int, facts: Facts) -> Facts | None:
         """Takes `facts` back through `holder` to that operand. None if no path goes that way."""
+        if self._budget < 0:
+            return Facts()
         match view(holder):
             case Phi() as phi if holder in self._block_of:
                 return self._before_phi(phi.label_of(operand).text, self._block_of[holder], facts)
@@ -70,8 +75,11 @@ class Guards:
 
     def _joined(self, known: Facts, new: Iterable[Fact]) -> Facts | None:
         facts = known.union(new)
-        values = {fact.value for fact in facts - known}
-        return facts if all(can_hold(value, facts, self._function) for value in values) else None
+        self._budget -= len(facts)
+        by_value: dict[Value, list[Fact]] = {fact.value: [] for fact in facts - known}
+        for fact in facts:
+            by_value.get(fact.value, []).append(fact)
+        return facts if all(can_hold(*pair, self._function) for pair in by_value.items()) else None
 
     def _facts_in(self, block: Block) -> Facts:
         """From the branches that every path to the block has taken."""
@@ -79,12 +87,13 @@ class Guards:
             facts: list[Fact] = []
             later, nearest = block, self._function.flow.dominators.parents
             for _ in range(_MOST_DOMINATORS):
-                if len(later.predecessors) == 1 and len(facts) < _MOST_FACTS:
+                if len(later.predecessors) == 1:
                     facts += self._on_edge(self._function.blocks[later.predecessors[0]], later)
-                if nearest[later.index] == NO_NODE:
+                if nearest[later.index] == NO_NODE or len(facts) >= _MOST_FACTS:
                     break
                 later = self._function.blocks[nearest[later.index]]
             self._facts[block] = Facts(facts)
+            self._budget -= _MOST_FACTS // 4
         return self._facts[block]
 
     def _on_edge(self, source: Block, target: Block) -> list[Fact]:

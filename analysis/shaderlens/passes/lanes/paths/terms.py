@@ -15,7 +15,7 @@ from shaderlens.model.views import (
     view,
 )
 from shaderlens.passes.decode.catalog import lowered_name
-from shaderlens.passes.lanes.arithmetic import arithmetic_of, calls_function
+from shaderlens.passes.lanes.arithmetic import arithmetic_of
 from shaderlens.passes.lanes.folding import Number, fold, number_in, rule_name
 from shaderlens.syntax.statements import Form
 from shaderlens.syntax.types import I1, Type, TypeKind
@@ -61,8 +61,8 @@ class Terms:
     def result(self, form: Form, of: Type, operands: tuple[Term, ...], turn: int) -> Term:
         """Two reads of one place in the same turn count as equal, as unoptimised code needs."""
         operation = operation_of(form)
-        attribute = operation.attribute if operation else "readonly" if form.opcode == "load" else None
-        if calls_function(form) or attribute == "" or Atomic.of(form):
+        attribute = operation.attribute if operation else "readonly" if Load.of(form) else None
+        if form.calls_own_function or attribute == "" or Atomic.of(form):
             return self._result(form, of, operands)
         is_fixed = attribute != "readonly" or lowered_name(form).startswith(("CBuffer", "CreateHandle"))
         key = (form.opcode, form.callee_name, form.keywords, form.indices, of, operands, is_fixed or turn)
@@ -83,7 +83,7 @@ class Terms:
             number = fold(form, numbers)
             return Term(of, is_opaque=True) if number is None else self._number(number, of)
         is_read = isinstance(kind, Load | Atomic) or (
-            form.callee and not (arithmetic_of(form) or calls_function(form))
+            form.callee and not (arithmetic_of(form) or form.calls_own_function)
         )
         is_free = not is_opaque and (
             of.scalar.kind is TypeKind.FLOAT or isinstance(kind, ExtractElement | ExtractValue)

@@ -3,8 +3,7 @@
 from functools import partial
 from itertools import chain, takewhile
 
-from shaderlens.model.views import Phi, Select
-from shaderlens.passes.lanes.arithmetic import calls_function
+from shaderlens.model.views import Phi, Select, Store
 from shaderlens.passes.lanes.forward import arguments_of, operand_lanes
 from shaderlens.passes.lanes.frames import Frame
 from shaderlens.passes.lanes.paths.search import Goal, Paths, Verdict, Watcher
@@ -123,14 +122,14 @@ class _Tracker:
             self._clock += 1
             self._stored[instruction] = (
                 self._clock,
-                self.operand(instruction, 0) if instruction.opcode == "store" else 0,
+                self.operand(instruction, Store.value.index) if Store.of(instruction) else 0,
             )
         if instruction.name and not Phi.of(instruction):
             possible = self._frame.solution.sometimes_undefined(instruction.name)
             self._masks[instruction.name] = possible and possible & self._result(instruction)
 
     def _result(self, instruction: Instruction) -> int:
-        if calls_function(instruction.form):
+        if instruction.form.calls_own_function:
             callee = self._frame.enter(instruction, arguments_of(instruction, self._named, self._frame.types))
             sometimes, always = callee.solution.returned if callee else (0, 0)
             verdict = (

@@ -5,6 +5,7 @@ from itertools import count, pairwise
 from shaderlens.base.wording import shortened
 from shaderlens.model.enums import Dialect
 from shaderlens.model.module import Module
+from shaderlens.model.views import Alloca
 from shaderlens.passes.lanes.accesses import variables
 from shaderlens.passes.lanes.frames import Frame, frame_of
 from shaderlens.passes.lanes.hazards import traced
@@ -70,9 +71,9 @@ def _repair(origin: Link, found: Layout) -> list[Edit]:
 
 def _initialise(origin: Link) -> list[Edit]:
     holder, frame = origin.holder, origin.lane.frame
-    alloca = holder if holder.opcode == "alloca" else frame.function.producer(holder.operands[-1])
-    held = alloca.form.element_type if alloca and alloca.opcode == "alloca" else None
-    if alloca is None or held is None or alloca.name is None or "addrspace" in alloca.text:
+    alloca = holder if Alloca.of(holder) else frame.function.producer(holder.operands[-1])
+    held = alloca.form.element_type if alloca and Alloca.of(alloca) else None
+    if alloca is None or held is None or alloca.name is None or alloca.form.type.address_space:
         return []
     if any(length.integer != 1 for length in alloca.form.operands):
         return []
@@ -80,7 +81,11 @@ def _initialise(origin: Link) -> list[Edit]:
     if is_lowered and held.kind not in (TypeKind.INTEGER, TypeKind.FLOAT):  # DXIL stores no aggregate.
         return []
     accesses = (access.instruction for access in variables(frame.function, frame.types)[alloca].accesses)
-    is_typed = any(value.type.text.endswith("*") for access in accesses for value in access.form.operands)
+    is_typed = any(
+        value.type.kind is TypeKind.POINTER and value.type.element
+        for access in accesses
+        for value in access.form.operands
+    )
     store = f"store {held} {_zero(held)}, {f'{held}*' if is_typed else 'ptr'} {alloca.name}"
     return [insert_after(holder, f"\n{_indent(layout(holder).whole)}{store}")]
 

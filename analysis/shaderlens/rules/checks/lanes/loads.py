@@ -87,10 +87,9 @@ _ELEMENT_READS = ("Sample", "SampleBias", "SampleLevel", "SampleGrad", "TextureL
 
 @checks.add()
 def absent_lanes(module: Module, settings: Settings) -> Iterator[Finding]:
-    glossary = glossary_of(module)
-    for function in module.functions if module.dialect in (Dialect.DXIL, Dialect.DIRECTX) else ():
-        if function.mentions:
-            yield from _function_findings(function, glossary)
+    if module.dialect in (Dialect.DXIL, Dialect.DIRECTX):
+        for function in module.functions_with(lambda form: not form.callee and taken_lane(form) is not None):
+            yield from _function_findings(function, glossary_of(module))
 
 
 @memoized

@@ -13,7 +13,7 @@ from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
 from shaderlens.model.shader import Shader
 from shaderlens.passes.callgraph import call_graph
-from shaderlens.passes.lanes.outputs import Component, bypassed, output_writes
+from shaderlens.passes.lanes.outputs import Component, bypassed, output_writes, written_components
 from shaderlens.passes.lanes.paths.search import Verdict
 from shaderlens.passes.lanes.shapes import as_mask
 from shaderlens.passes.signatures.calls import Side
@@ -87,8 +87,13 @@ def unwritten_outputs(module: Module, settings: Settings) -> Iterator[Finding]:
 
 
 def _holds_every_write(module: Module, function: Function) -> bool:
-    callees = (callee for callee in call_graph(module).reach([function]) if callee is not function)
-    return function.is_whole and all(callee.is_whole and not output_writes(callee) for callee in callees)
+    if not (function.is_whole and any(run.own_callees for run in function.runs)):
+        return function.is_whole
+    callees = call_graph(module).reach([function]).keys() - {function}
+    writers = module.functions_with(
+        lambda form: not form.calls_own_function and written_components(form) is not None
+    )
+    return callees.isdisjoint(writers) and all(callee.is_whole for callee in callees)
 
 
 @memoized

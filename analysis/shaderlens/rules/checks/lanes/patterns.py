@@ -10,6 +10,7 @@ from shaderlens.model.function import Function
 from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
 from shaderlens.model.runs import Run
+from shaderlens.model.views import ExtractElement, InsertElement, Shuffle, view
 from shaderlens.passes.lanes.flow import shuffle_indices
 from shaderlens.passes.lanes.shapes import first_lanes, is_fixed_vector, lanes_equal_to
 from shaderlens.rules.rule import Finding, Rule, Severity, checks, in_module
@@ -74,7 +75,7 @@ class _Pattern(NamedTuple):
 
 @checks.add()
 def lane_patterns(module: Module, settings: Settings) -> Iterator[Finding]:
-    for function in module.functions:
+    for function in module.functions_with(lambda form: form.opcode in _OPCODES and _pattern(form)):
         yield from _function_findings(function)
 
 
@@ -102,9 +103,9 @@ def _pattern(form: Form) -> _Pattern | None:
         return _all_set(form)
     if not (form.operands and is_fixed_vector(form.operands[0].type)):
         return None
-    if form.opcode == "shufflevector":
+    if Shuffle.of(form):
         return _shuffle(form)
-    return _lane_index(form) if form.opcode in ("extractelement", "insertelement") else None
+    return _lane_index(form) if isinstance(view(form), ExtractElement | InsertElement) else None
 
 
 def _all_set(form: Form) -> _Pattern | None:

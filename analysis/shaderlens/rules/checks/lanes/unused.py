@@ -48,7 +48,7 @@ UNUSED = Rule(
 @checks.add()
 def unused_lanes(module: Module, settings: Settings) -> Iterator[Finding]:
     types = module.types
-    for function in module.functions:
+    for function in module.functions_with(lambda form: form.type.length > 1 or load_mask(form)):
         loads, has_vectors = _candidates(function, types)
         if has_vectors:
             yield from _vector_findings(frame_of(module, function))

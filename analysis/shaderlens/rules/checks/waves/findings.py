@@ -16,11 +16,11 @@ from shaderlens.passes.decode.glossary import Glossary, glossary_of
 from shaderlens.passes.lanes.words import sentence
 from shaderlens.passes.uniformity.analysis import Uniformity
 from shaderlens.passes.uniformity.edits import Outline, answers_hold, outline_of
-from shaderlens.passes.uniformity.hazards import Hazard, has_sinks, hazards
+from shaderlens.passes.uniformity.hazards import Hazard, hazards
 from shaderlens.passes.uniformity.nodes import Node
 from shaderlens.passes.uniformity.program import Program
 from shaderlens.passes.uniformity.search import Cause
-from shaderlens.passes.uniformity.sinks import Derivative, Index
+from shaderlens.passes.uniformity.sinks import Derivative, Index, sink_of
 from shaderlens.passes.uniformity.words import step_of
 from shaderlens.rules.checks.waves import rules
 from shaderlens.rules.checks.waves.marks import set_mark
@@ -48,7 +48,7 @@ def _latest(symbols: Symbols, glossary: Glossary) -> _Latest:
 
 @checks.add()
 def disagreeing_threads(module: Module, settings: Settings) -> list[Finding]:
-    if not any(map(has_sinks, module.functions)):
+    if not any(map(sink_of, module.forms)):
         return []
     latest, outlines = _latest(module.symbols, glossary_of(module)), list(map(outline_of, module.functions))
     verdict = latest.verdict
@@ -59,7 +59,7 @@ def disagreeing_threads(module: Module, settings: Settings) -> list[Finding]:
 
 
 def _judge(module: Module, outlines: list[Outline]) -> _Verdict:
-    functions = filter(has_sinks, module.functions)
+    functions = module.functions_with(sink_of)
     analysis = Uniformity(module)  # Not the shared one, whose chains depend on what was hovered first.
     writer = _Writer(analysis.program, glossary_of(module))
     found = (hazard for function in functions for hazard in hazards(analysis, function))
