@@ -28,6 +28,7 @@ from shaderlens.model.module import Module
 from shaderlens.model.source import Source
 from shaderlens.passes.root_signature.chosen import root_signatures
 from shaderlens_server.encoding import decode
+from shaderlens_server.loader.hlsl import line_as_shown
 from shaderlens_server.loader.load import load_file, read_file
 
 _MADE_UP = "made-up inputs"
@@ -49,6 +50,9 @@ class ShaderFile(NamedTuple):
     """Where the file has several, and one is meant."""
     root_signature: str = ""
     """From the settings, in place of its own."""
+
+    def error(self, cause: CannotRun) -> RunError:
+        return RunError(self.name, cause.line and line_as_shown(cause.line, self.source), str(cause))
 
     def entry(self, name: str = "", stage: Stage | None = None) -> tuple[Module, EntryPoint]:
         """The one with that name; or else the only one, as Direct3D ignores the name."""
@@ -76,16 +80,25 @@ class Job:
 
     def run(self, options: Options) -> Outcome:
         """Raises `RunError` if it cannot start. One that stops early has an `error`."""
-        with _about(self.pipeline_name or _MADE_UP), _about(self.shaders[0].name, CannotRun):
+        with _about(self.pipeline_name or _MADE_UP), _in(self.shaders[0]):
             return launch(self.pipeline, self.programs, options)
 
     def failure(self, outcome: Outcome) -> RunError | None:
         error = outcome.error
-        return RunError(self.shaders[outcome.last_shader].name, error.line, str(error)) if error else None
+        return self.shaders[outcome.last_shader].error(error) if error else None
 
 
-def prepare(pipeline_name: str | None, shaders: Sequence[ShaderFile], entry: str = "", seed: int = 0) -> Job:
-    """Without a pipeline, makes one up for `entry` of the one shader. Raises `RunError` or `LoadError`."""
+def prepare(
+    pipeline_name: str | None,
+    shaders: Sequence[ShaderFile],
+    entry: str = "",
+    seed: int = 0,
+    text: str | None = None,
+) -> Job:
+    """Without a pipeline, makes one up for `entry` of the one shader. Raises `RunError` or `LoadError`.
+
+    `text` is the pipeline's, where it is only a part of its file.
+    """
     for shader in shaders:  # Its operations say best why it cannot run.
         if not any(e.stage in RUNNABLE_STAGES for m in shader.source.modules for e in m.shader.entries):
             _lowered(shader, entry)
@@ -94,7 +107,7 @@ def prepare(pipeline_name: str | None, shaders: Sequence[ShaderFile], entry: str
         text = made_up_pipeline(program.module, program.entry, seed)
         with _about(_MADE_UP):
             return _job(None, text, read_pipeline(text), shaders[:1], [program])
-    text, pipeline = _read(pipeline_name)
+    text, pipeline = _read(pipeline_name, text)
     return _joined(pipeline_name, text, pipeline, shaders, entry)
 
 
@@ -129,8 +142,8 @@ def pipeline_beside(shader_name: str, before_reading: Callable[[Path], object] =
     return shared if is_stage and not os.path.exists(own) and os.path.exists(shared) else own
 
 
-def _read(name: str) -> tuple[str, Pipeline]:
-    text = decode(read_file(name))
+def _read(name: str, text: str | None = None) -> tuple[str, Pipeline]:
+    text = decode(read_file(name)) if text is None else text
     with _about(name):
         return text, read_pipeline(text)
 
@@ -161,7 +174,7 @@ def _job(
 
 
 def _lowered(shader: ShaderFile, entry: str, stage: Stage | None = None) -> Program:
-    with _about(shader.name, CannotRun):
+    with _in(shader):
         program = lower(*shader.entry(entry, stage))
     if program.entry.stage not in RUNNABLE_STAGES:
         line = program.module.document.line_of(program.routines[0].function.start) + 1
@@ -173,8 +186,16 @@ def _lowered(shader: ShaderFile, entry: str, stage: Stage | None = None) -> Prog
 
 
 @contextmanager
-def _about(name: str, kind: type[PipelineError | CannotRun] = PipelineError) -> Iterator[None]:
+def _in(shader: ShaderFile) -> Iterator[None]:
     try:
         yield
-    except kind as error:
+    except CannotRun as error:
+        raise shader.error(error) from error
+
+
+@contextmanager
+def _about(name: str) -> Iterator[None]:
+    try:
+        yield
+    except PipelineError as error:
         raise RunError(name, error.line, str(error)) from error

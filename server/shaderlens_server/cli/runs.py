@@ -4,6 +4,7 @@ import os
 import sys
 import time
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from shaderlens.base.settings import Settings
@@ -12,28 +13,33 @@ from shaderlens.engine.display import picture
 from shaderlens.engine.execution import Options
 from shaderlens.engine.launch import Outcome
 from shaderlens.engine.resources.textures import Texture
+from shaderlens.model.source import Source
 from shaderlens.rules.checks.runs.observed import run_diagnostics
 from shaderlens.rules.rule import Severity
 from shaderlens_server.cli import run_output
-from shaderlens_server.cli.console import CLEAN, FOUND_ERRORS, CommandError
-from shaderlens_server.cli.files import load
+from shaderlens_server.cli.console import CLEAN, FOUND_ERRORS, CommandError, complain
+from shaderlens_server.cli.files import as_command_errors, load, read_bytes
 from shaderlens_server.cli.options import SettingsFinder
 from shaderlens_server.cli.output import require_other_file, write_output
+from shaderlens_server.encoding import decode
 from shaderlens_server.loader.errors import LoadError
+from shaderlens_server.loader.hlsl import as_shown, is_offload_test
 from shaderlens_server.running import Job, RunError, ShaderFile, prepare
 
-_PIPELINE_SUFFIXES = (".yaml", ".yml", ".test")
+_PIPELINE_SUFFIXES = (".yaml", ".yml")
 
 
 def run_command(arguments: Namespace) -> int:
     finder, (first, *others) = SettingsFinder(arguments), arguments.files
     if not others and first.lower().endswith(_PIPELINE_SUFFIXES):
         raise CommandError(f"{first}: give the compiled shaders after the pipeline")
-    if others and arguments.init:
+    if arguments.init and (others or first.lower().endswith(".test")):
         raise CommandError("--init takes one shader and no pipeline")
-    shaders = [_shader(name, finder.for_file(name)) for name in others or [first]]
+    pipeline, shaders = _inputs(first, others, finder)
     try:
-        job = prepare(first if others else None, shaders, arguments.entry, arguments.seed)
+        job = prepare(
+            first if others or pipeline else None, shaders, arguments.entry, arguments.seed, pipeline
+        )
         if arguments.init:
             return _initialise(first, job)
         with _Progress() as progress:
@@ -47,7 +53,9 @@ def run_command(arguments: Namespace) -> int:
     found = [
         (shader.name, diagnostic)
         for shader, execution in zip(shaders, outcome.executions, strict=True)
-        for diagnostic in run_diagnostics(execution, shader.source, finder.for_file(shader.name))
+        for diagnostic in as_shown(
+            run_diagnostics(execution, shader.source, finder.for_file(shader.name)), shader.source
+        )
     ]
     if failure := job.failure(outcome):
         run_output.print_stopped(found, failure, arguments)
@@ -61,8 +69,27 @@ def run_command(arguments: Namespace) -> int:
     return FOUND_ERRORS if has_findings or any(verdict.problem for verdict in outcome.verdicts) else CLEAN
 
 
-def _shader(name: str, settings: Settings) -> ShaderFile:
-    return ShaderFile(name, load(name, settings=settings), root_signature=settings.root_signature)
+def _inputs(first: str, others: list[str], finder: SettingsFinder) -> tuple[str | None, list[ShaderFile]]:
+    """The pipeline's text, if it is part of a test, and the shaders."""
+
+    def settings_for(name: str) -> Settings:
+        return replace(finder.for_file(name), compiler_lowers=True)
+
+    def shader(name: str, source: Source) -> ShaderFile:
+        return ShaderFile(name, source, root_signature=finder.for_file(name).root_signature)
+
+    text = decode(read_bytes(first)) if first.lower().endswith(".test") and not others else ""
+    if not is_offload_test(first, text):
+        return None, [shader(name, load(name, settings_for(name))) for name in others or [first]]
+    from shaderlens_server.hlsl.loading import compile_test, source_of
+
+    with as_command_errors(first):
+        test = compile_test(first, text, settings_for(first))
+    if not test.pipeline:
+        raise CommandError(f"{first}: no %offloader line names a part that holds the pipeline")
+    if test.has_file_checks:
+        complain(f"{first}: FileCheck is not run, so only the pipeline's Results are checked")
+    return test.pipeline, [shader(first, source_of(each)) for each in test.shaders]
 
 
 def _initialise(shader: str, job: Job) -> int:

@@ -121,9 +121,8 @@ class _Writer:
         return types.pointer(to if self._module.types.typed_pointers else None)
 
     def _declarations(self) -> Iterator[str]:
-        first_causes = {copy.variable: copy.cause for _, copy in reversed(list(self._added.copies()))}
         for variable, allocas in self._allocas.items():
-            node, location = self._node_of(variable), _location(first_causes[variable])
+            node, location = self._node_of(variable), _location(self._added.first_copies[variable].cause)
             for name, slot in allocas:
                 array = types.array(1, slot.type)
                 operands = (

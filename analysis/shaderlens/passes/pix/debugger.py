@@ -213,15 +213,23 @@ class Additions:
         return found
 
     @lazy
-    def variables(self) -> dict[Variable, tuple[int, Slots]]:
-        """Each with its first register, from the function's. The last that the pass meets is first."""
-        met = list(self._slots)
-        if self._static_copies:  # In each block it takes the stores before the calls.
+    def first_copies(self) -> dict[Variable, Copy]:
+        """In the order in which the pass meets the variables: in each block, the stores before the calls."""
+        copies = [copy for _, copy in self.copies()]
+        if self._static_copies:
             instructions = chain.from_iterable(run.instructions for run in self._runs)
             blocks = {each: bisect_right(self._block_offsets, n) for n, each in enumerate(instructions)}
-            copies = [copy for _, copy in self.copies()]
             copies.sort(key=lambda copy: (blocks[copy.cause], copy.cause not in self._static_copies))
-            met = list(dict.fromkeys(copy.variable for copy in copies if copy.variable))
+        firsts: dict[Variable, Copy] = {}
+        for copy in copies:
+            if copy.variable:
+                firsts.setdefault(copy.variable, copy)
+        return firsts
+
+    @lazy
+    def variables(self) -> dict[Variable, tuple[int, Slots]]:
+        """Each with its first register, from the function's. The last that the pass meets is first."""
+        met = self.first_copies if self._static_copies else self._slots
         found, first = {}, 0
         for variable in reversed(met):
             found[variable] = first, self._slots[variable]
