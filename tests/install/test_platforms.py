@@ -58,8 +58,17 @@ def test_the_wheel_without_llvm_serves_the_others(without_llvm, target):
 
 def test_without_llvm_and_without_a_compiler_the_rest_works_and_what_needs_it_says_so(without_llvm, tmp_path):
     run(*UV, "venv", "--python", sys.executable, tmp_path / "env")
-    install = ["pip", "install", "--no-binary", "PyYAML", "--requirement", without_llvm]
-    run(*UV, *install, VIRTUAL_ENV=str(tmp_path / "env"), CC="false")
+    install = [
+        "pip",
+        "install",
+        "--python",
+        tmp_path / "env",
+        "--no-binary",
+        "PyYAML",
+        "--requirement",
+        without_llvm,
+    ]
+    run(*UV, *install, CC="false")
     program, shader, spirv = tmp_path / "env" / SCRIPTS / "shaderlens", tmp_path / "a.ll", tmp_path / "b.ll"
     shader.write_text(SHADER)
     spirv.write_text(SPIRV_SHADER)
