@@ -150,6 +150,10 @@ class Workbench:
         self._quick_open(name, name)
         expect(self.editor.locator(f'.monaco-editor[data-uri$="/{name}"] .view-line').first).to_be_visible()
 
+    def open_compiled(self, name):
+        self._quick_open(name, name)
+        expect(self.editor.locator(".tab.active")).to_contain_text(f"{name}.ll")
+
     def replace_all(self, text):
         self.copy(text)
         self.press("Control+a", "Control+v")

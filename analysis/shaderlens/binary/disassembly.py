@@ -44,7 +44,7 @@ def container_in(data: bytes) -> Container | None:
 def disassemble_bitcode(data: bytes) -> Disassembly:
     bitcode = Region(data, "the file")
     module = Module(program_bitcode(bitcode) if magic.is_program(data) else bitcode)
-    return Disassembly(as_unicode(_module_header(module, module, []) + listing(module)))
+    return Disassembly(as_unicode(_module_header(module, module, []) + listing(module) + "\n"))
 
 
 def disassemble(container: Container) -> Disassembly:
@@ -77,7 +77,7 @@ def disassemble(container: Container) -> Disassembly:
     has_reflection = reflected and magic.is_program(reflected.data)
     described = Module(program_bitcode(region(reflected))) if reflected and has_reflection else module
     header = "".join(_commented(lines)) + _module_header(module, described, subobjects)
-    return Disassembly(as_unicode(header + listing(module)), tuple(faults))
+    return Disassembly(as_unicode(header + listing(module) + "\n"), tuple(faults))
 
 
 def _without_code(container: Container) -> Exception:

@@ -1,5 +1,6 @@
 """`PSV0`: what the runtime needs to validate a pipeline, so that it never has to read the code."""
 
+import struct
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from shaderlens.model.enums import STAGE_BY_KIND, Stage
 INFO_SIZES = (24, 36, 48, 52, 56)
 """By the part's version, which it states in no other way."""
 ELEMENT_SIZE = 16
+_STAGE_SIZE = 16
 VECTOR_FIELDS = tuple(f"SigOutputVectors[{stream}]" for stream in range(4))
 ELEMENT_FIELDS = ("SigInputElements", "SigOutputElements", "SigPatchConstOrPrimElements")
 
@@ -119,7 +121,8 @@ def _info(raw: Region, stage: Stage | None) -> dict[str, int]:
     )
     groups = [(0, *_STAGE_FIELDS[stage])] if stage in _STAGE_FIELDS else []
     known = max(size for size in INFO_SIZES if size <= len(raw))
-    return {
+    used = struct.calcsize(f"<{groups[0][1]}") if groups else 0
+    return {"UnusedBytes": int.from_bytes(raw.data[used:_STAGE_SIZE], "little")} | {
         name: value
         for offset, layout, names in (*groups, *_COMMON_FIELDS, (26, *shared))
         if offset < known

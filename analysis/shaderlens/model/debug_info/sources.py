@@ -66,7 +66,7 @@ def embedded_sources(symbols: Symbols) -> dict[SourceFile, str]:
     """The main file first. DXC embeds every file that it read; Clang does with `-gembed-source`."""
     listed = symbols.listed("!dx.source.contents") or symbols.listed("!llvm.dbg.contents")
     by_name = {normal_path(node.string(0)): node.string(1) or "" for node in listed}
-    by_name |= {normal_path(name): text for name, text in symbols.pdb_sources}
+    by_name = {normal_path(name): text for name, text in symbols.pdb_sources} or by_name
     nodes = _file_nodes(symbols)
     named = {file.name: file for file, _ in nodes}
     texts = {named.get(name, SourceFile(name)): text for name, text in by_name.items()}

@@ -2,16 +2,20 @@
 
 from collections.abc import Iterator
 
-from shaderlens.binary.parts.runtime_data import RuntimeData
+from shaderlens.binary.parts.runtime_data import LibraryFunction, RuntimeData
 from shaderlens.binary.region import Region
 from shaderlens.binary.spelling import as_unicode
-from shaderlens.model.enums import ResourceClass, Stage
+from shaderlens.model.entry_properties import RAY_PAYLOAD, entry_property
+from shaderlens.model.enums import RAY_STAGES, EntryTag, ResourceClass, Stage
 from shaderlens.model.module import Module
 from shaderlens.model.resources import UNBOUNDED, Resource
-from shaderlens.passes.container.problems import Fault, Problem, differences
+from shaderlens.passes.container.problems import Fault, Problem, differences, is_before
+from shaderlens.passes.flags.catalog import feature_mask
+from shaderlens.passes.flags.masks import module_flags
 from shaderlens.syntax.names import plain_name, short_name
 
 _TITLE = "The runtime data (RDAT)"
+_SIZES = RAY_PAYLOAD, (EntryTag.RayAttribSize, None)
 
 
 def listed_resources(module: Module) -> list[Resource]:
@@ -43,6 +47,7 @@ def runtime_data_problems(module: Module, part: Region) -> Iterator[Problem]:
             space=resource.space,
             lower_bound=resource.lower_bound,
             upper_bound=upper_bound(resource),
+            name=found.name if not resource.name.isascii() else resource.name,
         )
         if changed := differences(found._asdict(), expected._asdict()):
             yield Problem(Fault.DIFFERS, f"{_TITLE} differs for {resource.title}: {changed}.", resource.node)
@@ -58,8 +63,23 @@ def runtime_data_problems(module: Module, part: Region) -> Iterator[Problem]:
                 f"{_TITLE} does not call {short_name(name)} a {entry.stage} shader.",
                 entry.node,
             )
+        else:
+            yield from _function_problems(module, name, function)
     for function in listed.values():
         yield Problem(
             Fault.DIFFERS,
             f"{_TITLE} has the function {as_unicode(function.plain_name)}, which the module lacks.",
         )
+
+
+def _function_problems(module: Module, name: str, listed: LibraryFunction) -> Iterator[Problem]:
+    entry, expected = module.shader.entry_by_function.get(name), listed
+    if entry and entry.stage in RAY_STAGES:
+        payload, attributes = (entry_property(module.symbols, entry, place) or 0 for place in _SIZES)
+        expected = listed._replace(payload_size=payload, attribute_size=attributes)
+    if not is_before(module.shader, (1, 8)):  # Earlier validators leave out what a function's callees need.
+        expected = expected._replace(
+            features=feature_mask(module_flags(module).mask_of(module.function_by_name[name]))
+        )
+    if changed := differences(listed._asdict(), expected._asdict()):
+        yield Problem(Fault.DIFFERS, f"{_TITLE} differs for {short_name(name)}: {changed}.", name)

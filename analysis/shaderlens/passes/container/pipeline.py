@@ -48,7 +48,7 @@ def pipeline_problems(module: Module, part: Region) -> Iterator[Problem]:
         problems += [*_element_problems(module, state), *_dependence_problems(module, state)]
         yield from _unused_items(state)
     yield from problems
-    if problems:
+    if problems and state.stage is entry.stage:
         yield Problem(
             Fault.DIFFERS, f"{_TITLE} does not describe this module. Compile the shader again.", entry.node
         )

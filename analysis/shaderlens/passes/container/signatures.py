@@ -13,6 +13,7 @@ from shaderlens.passes.container.problems import Fault, Problem, differences, is
 from shaderlens.passes.flags.catalog import Bit
 
 DYNAMIC_MASK_TAG, _USAGE_TAG = 2, 3
+_HEADER_SIZE, _ROW_SIZE, _PAD_OFFSET = 8, 32, 26
 _SYSTEM_VALUES = {
     "Position": 1, "ClipDistance": 2, "CullDistance": 3, "RenderTargetArrayIndex": 4, "ViewPortArrayIndex": 5,
     "VertexID": 6, "PrimitiveID": 7, "InstanceID": 8, "IsFrontFace": 9, "SampleIndex": 10, "Barycentrics": 23,
@@ -61,6 +62,21 @@ def signature_problems(module: Module, part: Part, side: int) -> Iterator[Proble
         yield Problem(Fault.DIFFERS, f"{title} has {_semantic(row)}, which the module lacks.", entry.node)
     if found != sorted(found, key=lambda row: (row.stream, row.register)):
         yield Problem(Fault.DIFFERS, f"{title} is not in the order of its registers.", entry.node)
+    elif not unmatched and len(found) == len(expected) and not _is_plain(module, part.data, elements):
+        yield Problem(Fault.DIFFERS, f"{title} is not laid out as the validator expects.", entry.node)
+
+
+def _is_plain(module: Module, data: bytes, elements: tuple[Element, ...]) -> bool:
+    """Header, rows and names follow one another, with no other byte."""
+    is_packed = not is_before(module.shader, (1, 7))  # From then on, equal names are stored once.
+    names = {(e.name, 0 if is_packed or e.kind.spelling else e.id) for e in elements}
+    rows_end = _HEADER_SIZE + _ROW_SIZE * int.from_bytes(data[:4], "little")
+    end = rows_end + sum(len(name.encode()) + 1 for name, _ in names)
+    pads = (data[at : at + 2] for at in range(_HEADER_SIZE + _PAD_OFFSET, rows_end, _ROW_SIZE))
+    is_sized = len(data) == end + -end % 4 * is_packed
+    return (
+        is_sized and data[4:8] == _HEADER_SIZE.to_bytes(4, "little") and not any(b"".join(pads) + data[end:])
+    )
 
 
 def _semantic(row: SignatureRow) -> str:
