@@ -181,7 +181,7 @@ def _lowered(shader: ShaderFile, entry: str, stage: Stage | None = None) -> Prog
         message = (
             f"This is a {program.entry.stage} shader, and only compute, vertex and pixel shaders can run."
         )
-        raise RunError(shader.name, line, message)
+        raise RunError(shader.name, line_as_shown(line, shader.source), message)
     return program
 
 

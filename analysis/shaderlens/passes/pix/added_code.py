@@ -174,5 +174,8 @@ class _Writer:
 
 
 def _expression(variable: Variable, slot: Slot) -> str:
-    is_whole = variable.type and slot.piece == (0, variable.type.bits or variable.type.underlying.bits)
+    is_whole = variable.type and (slot.piece.offset, slot.type.bits) == (
+        0,
+        variable.type.bits or variable.type.underlying.bits,
+    )
     return "!DIExpression({})".format("" if is_whole else "DW_OP_bit_piece, {}, {}".format(*slot.piece))
