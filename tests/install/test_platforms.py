@@ -77,5 +77,10 @@ def test_without_llvm_and_without_a_compiler_the_rest_works_and_what_needs_it_sa
     run(program, "check", "--no-verifier", shader)
     shine = [ROOT / "examples" / name for name in ("shine.yaml", "shine.ll")]
     assert json.loads(run(program, "run", "--json", *shine, status=1))["buffers"]
-    for arguments in (["check", shader], ["spirv", spirv]):
+    for arguments in (
+        ["check", shader],
+        ["spirv", spirv],
+        ["analyze", "--json", "--spirv", spirv],
+        ["check", "--no-verifier", "--forbid", "Int8", spirv],
+    ):
         assert "needs llvmlite, which is not installed" in run(program, *arguments, status=2, stream="stderr")

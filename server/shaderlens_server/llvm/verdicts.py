@@ -11,6 +11,7 @@ from shaderlens.passes.spirv.target import has_spirv_triple
 from shaderlens.rules.checks.flags.forbidden import forbidden_capabilities
 from shaderlens.rules.diagnose import Diagnostic, locate
 from shaderlens.rules.rule import Finding, Severity
+from shaderlens_server.llvm.availability import NOT_INSTALLED, has_llvm
 
 _SHIFTS_NAMES = ("Misnumbered", "UndefinedLabel", "Redefined", "SyntaxMisplaced")
 """After one of these, LLVM would take names in the same function for other values and blocks."""
@@ -36,17 +37,19 @@ def llvm_diagnostics(
     ]
     taken = {found.range.start.line for found in own if found.severity is Severity.ERROR}
     verdicts = [found for found in locate(findings, source, settings) if found.range.start.line not in taken]
-    return verdicts + _forbidden_capabilities(source, settings, own)
+    return verdicts + _forbidden_capabilities(source, settings, own, no_verdict)
 
 
 def _forbidden_capabilities(
-    source: Source, settings: Settings, own: Sequence[Diagnostic]
+    source: Source, settings: Settings, own: Sequence[Diagnostic], no_verdict: Callable[[str], object]
 ) -> list[Diagnostic]:
     """Those that only the back end can tell. A gate was asked for, so this runs without the verifier too."""
     if not any(map(find_capability, settings.forbidden_flags)):
         return []
     from shaderlens_server.llvm.spirv import requirements
 
+    if not has_llvm() and any(map(has_spirv_triple, source.modules)):
+        no_verdict(f"Forbidding a SPIR-V capability {NOT_INSTALLED}.")
     findings = [
         finding
         for module in filter(has_spirv_triple, source.modules)

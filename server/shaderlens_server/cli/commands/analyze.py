@@ -27,6 +27,7 @@ from shaderlens_server.cli.options import (
     add_settings_options,
 )
 from shaderlens_server.cli.walker import expanded
+from shaderlens_server.llvm.availability import NOT_INSTALLED, has_llvm
 from shaderlens_server.loader.hlsl import as_shown
 
 
@@ -49,6 +50,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     if (arguments.variables or arguments.spirv) and arguments.format != "json":
         raise CommandError("--variables and --spirv add to the JSON, so they need --json")
+    if arguments.spirv and not has_llvm():  # A null would say that the back end cannot lower the module.
+        raise CommandError(f"--spirv {NOT_INSTALLED}")
     finder, status = SettingsFinder(arguments), CLEAN
     for name, _, unlisted in expanded(arguments.files):
         settings = finder.for_file(name)

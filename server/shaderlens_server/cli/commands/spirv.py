@@ -19,6 +19,7 @@ from shaderlens_server.cli.options import (
     add_settings_options,
 )
 from shaderlens_server.cli.output import require_other_file, write_output
+from shaderlens_server.llvm.availability import has_llvm
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -54,7 +55,7 @@ def run(arguments: Namespace) -> int:
             write_output(output, binary(module, settings))
     except NoSpirv as failure:
         complain(f"{name}: {failure}")
-        return FOUND_ERRORS if has_spirv_triple(module) else FAILED
+        return FOUND_ERRORS if has_spirv_triple(module) and has_llvm() else FAILED
     if output != "-":
         print(lowered.summary() if output else lowered.listing(), end="")
     return CLEAN
