@@ -37,6 +37,9 @@ local defaults = {
     end,
   },
   handlers = {
+    ["textDocument/inlayHint"] = function(...)
+      require("shaderlens.hints").receive(...)
+    end,
     ["workspace/textDocumentContent/refresh"] = function(_, params)
       require("shaderlens.live").refresh(params.uri)
       return vim.NIL

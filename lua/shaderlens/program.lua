@@ -21,11 +21,25 @@ local function find(name)
   end
 end
 
+--- What `command` was last given.
+local serving = { "shaderlens", "serve" }
+
+--- The debug adapter of the same program, as nvim-dap takes it.
+function M.debug_adapter()
+  local configured = vim.lsp.config.shaderlens.cmd
+  local words = type(configured) == "table" and configured or serving
+  local path = words[1]:find("[/\\]") and words[1] or find(words[1])
+  local args = vim.list_slice(words, 2, vim.fn.index(words, "serve"))
+  table.insert(args, "debug")
+  return { type = "executable", command = path, args = args, options = { cwd = vim.uv.os_homedir() } }
+end
+
 --- The `cmd` of an LSP configuration that runs `words`. The search waits until the server is needed.
 function M.command(words)
   if type(words) ~= "table" or words[1]:find("[/\\]") then
     return words
   end
+  serving = words
   return function(dispatchers, config)
     local path = find(words[1]) or error(words[1] .. " is not on the PATH.", 0)
     config = config or {}

@@ -34,11 +34,7 @@ function M.debug(uri, line)
   if not has_dap then
     return server.complain("debugging needs the plugin nvim-dap.")
   end
-  if not dap.adapters.shaderlens then
-    local command = vim.lsp.config.shaderlens.cmd
-    local args = vim.list_extend(vim.list_slice(command, 2, #command - 1), { "debug" })
-    dap.adapters.shaderlens = { type = "executable", command = command[1], args = args }
-  end
+  dap.adapters.shaderlens = dap.adapters.shaderlens or require("shaderlens.program").debug_adapter()
   server.execute("debug", { uri, "debug", line }, function(configuration)
     configuration.document = nil -- Only VS Code names a container's text by its address.
     dap.run(vim.tbl_extend("keep", configuration, { stopOnEntry = true }))

@@ -2,7 +2,12 @@
 
 from playwright.sync_api import expect
 
+from shaderlens.base.settings import Settings
+from shaderlens_server.loader.load import load_file
+from tests.editors.programs import ROOT
 from tests.support import example
+
+CONTAINER = ROOT / "tests" / "binary" / "compiled" / "sum.dxil"
 
 DEBUGGING = {
     "debug.toolBarLocation": "docked",
@@ -44,6 +49,21 @@ def test_f5_stops_at_the_finding_and_steps_back_to_its_cause(start_vscode):
     expect(code.page.locator(".debug-call-stack")).to_contain_text("(3, 0, 0)", ignore_case=True)
     code.run("shaderlens: Switch Between HLSL and IR")
     expect(code.editor.locator(".tab.active")).to_contain_text("shine.ll")
+    code.press("Shift+F5")
+
+
+def test_a_breakpoint_in_the_text_of_a_container_stops_there(start_vscode, workspace):
+    (workspace / "compiled.dxil").write_bytes(CONTAINER.read_bytes())
+    code = start_vscode(DEBUGGING)
+    code._quick_open("compiled.dxil", "compiled.dxil")
+    text = load_file(str(CONTAINER), Settings()).document.text
+    line = text[: text.index("Store", text.index("define "))].count("\n") + 1
+    expect(code.editor.locator(".tab.active")).to_contain_text("compiled.dxil.ll")
+    code.go_to(line)
+    code.press("F9", "F5")
+    expect(code.page.locator(".debug-call-stack")).to_contain_text("breakpoint", ignore_case=True)
+    code.expect_cursor(line)
+    expect(code.editor.locator(".tab")).to_have_count(1)
     code.press("Shift+F5")
 
 

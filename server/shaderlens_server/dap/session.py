@@ -142,6 +142,8 @@ class Session:
 
     def stop(self, stop: Stop, reason: str, trouble: Trouble | None = None) -> None:
         self.cursor.position, self.trouble, details = stop.position, trouble, Json()
+        if reason == "goto":  # No request resumed it, and nvim-dap would run on from a second stop.
+            self.writer.event("continued", threadId=self.thread_id(stop.lane), allThreadsContinued=True)
         self.trees.forget()
         if finding := stop.finding:
             self._shown.add(_key(finding))
