@@ -8,8 +8,8 @@ import pytest
 from shaderlens.base.settings import Settings
 from shaderlens.model.operations import operations
 from shaderlens.model.prototypes import numeric_overloads, prototype
+from shaderlens.rules.checks.dxil.validation import validate
 from shaderlens.rules.rule import all_rules
-from shaderlens.rules.validator.dispatch import validate
 from shaderlens.rules.validator.examples import example_fields, example_signature
 from shaderlens.rules.validator.scaffold import scaffold
 from tests.support import diagnostics_of, module_of

@@ -8,9 +8,9 @@ import pytest
 
 from shaderlens.base.settings import Settings
 from shaderlens.model.source import Source
+from shaderlens.rules.checks.dxil.validation import validate
 from shaderlens.rules.diagnose import locate
 from shaderlens.rules.rule import all_rules
-from shaderlens.rules.validator.dispatch import validate
 from shaderlens.rules.validator.scaffold import scaffold
 from shaderlens.syntax.document import Position, Range
 from shaderlens.syntax.edits import apply_edits, located

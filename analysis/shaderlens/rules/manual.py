@@ -16,19 +16,34 @@ suspect is a warning or less. [Settings](settings.md) says how to turn a rule of
 
 This page and those of the families are generated: `python -m shaderlens.rules.manual docs`."""
 _VALIDATOR_INTRODUCTION = """\
-These have the names and verdicts of DXC's validator, and apply to lowered DXIL. `shaderlens explain` also
-takes a pasted message of the validator's and, with a file, finds its line.
+These are all the rules that DXC's validator 1.10 raises, with its names and verdicts. They apply to lowered
+DXIL, and a whole module without an error is one that it accepts. `shaderlens explain` also takes a message
+of the validator's, or one of Direct3D's about linkage or a root signature, and with a file finds its line.
 
 | The file is | What is checked |
 | --- | --- |
-| a whole module from DXC | everything below |
-| a fragment, a module whose metadata is being edited, or LLVM's own lowering | what the text at hand proves |
+| a whole module from DXC, or a container | everything below |
+| a module whose metadata DXC cannot load | why not, and what the code proves by itself |
+| a fragment, a module with an undefined node, or LLVM's own lowering | what the text at hand proves |
 | high-level IR (`-fcgl`), or a pass dump without `!dx.entryPoints` | nothing: the validator never sees it |
 
-Not checked: the container, how signatures are packed, the layout inside constant buffers, the state of hull,
-domain and geometry shaders, the sizes of payloads and mesh outputs, node records' types, resources' formats,
-metadata on instructions, external variables, the parameters of other functions than entry points, bit casts,
-and irreducible flow."""
+Debug info and PIX's annotations are never errors, since DXC strips the one and PIX skips validation after the
+other. Where the validator stops at a first error or blames the neighbours of a wrong opcode, shaderlens goes
+on, and blames that call alone."""
+_UNRAISED = "DXC lists it, and has no code that raises it."
+NEVER_RAISED = {
+    "DeclRayQueryInFnSig": _UNRAISED,
+    "InstrCreateHandleImmRangeID": f"{_UNRAISED} A range that is not constant is `InstrOpConstRange`.",
+    "InstrOpCodeReserved": f"{_UNRAISED} A reserved opcode is `InstrIllegalDXILOpFunction`.",
+    "InstrStatus": _UNRAISED,
+    "InstrTGSMRaceCond": "Its test for a divergent value always says no. `shaderlens run` finds races.",
+    "MetaNoEntryPropsForEntry": "Loading gives every entry point its properties, if only empty ones.",
+    "MetaSemaKindMatchesName": "Loading replaces a system value's name with that of its kind.",
+    "SmAppendAndConsumeOnSameUAV": f"{_UNRAISED} It is for shader models before 5.1.",
+    "SmPatchConstantOnlyForHSDS": f"{_UNRAISED} Such an element is `SmSemantic`.",
+    "SmWaveSizeNeedsConstantOperands": "Loading fails first, which is `MetaWellFormed` here.",
+}
+"""The validator's other rules, each with the reason."""
 _VALIDATOR_EXAMPLES = """\
 The examples leave out the module around them. A first line such as `; cs_6_6` gives the profile, which is
 otherwise `ps_6_5`. Handles are named for their resource: `%texture` is a `Texture2D`, `%rw.bytes` a
@@ -94,6 +109,14 @@ def pages() -> dict[str, str]:
         "## Rules of the DXIL validator",
         _VALIDATOR_INTRODUCTION,
         *(_index_entry(family) for family in families.values() if family[0].validator_text),
+        "### Rules that can never fire",
+        "\n".join(
+            [
+                "| Rule | Why |",
+                "| --- | --- |",
+                *(f"| `{name}` | {why} |" for name, why in NEVER_RAISED.items()),
+            ]
+        ),
     ]
     parts = {"rules.md": index} | {page: _family_page(family) for page, family in families.items()}
     return {page: "\n\n".join(paragraphs) + "\n" for page, paragraphs in parts.items()}

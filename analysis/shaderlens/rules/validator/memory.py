@@ -1,13 +1,11 @@
 """Types and pointers, as the validator looks through them."""
 
-from shaderlens.model.function import Definitions, Function
-from shaderlens.model.memo import memoized
-from shaderlens.model.runs import Run
+from shaderlens.model.function import Definitions
 from shaderlens.model.views import View
 from shaderlens.passes.flags.widths import GROUP_SHARED
-from shaderlens.syntax.statements import Form, FunctionHeader, GlobalVariable, Instruction
+from shaderlens.syntax.statements import FunctionHeader, GlobalVariable, Instruction
 from shaderlens.syntax.types import Type, TypeKind
-from shaderlens.syntax.values import Value, ValueKind
+from shaderlens.syntax.values import Value
 
 _RESULTS = ("i32c", "twoi32", "fouri32", "fouri16", "Dimensions", "Handle", "SamplePos", "splitdouble")
 _LONGEST_CHAIN = 1000
@@ -56,30 +54,3 @@ def root_of(value: Value, scope: Definitions, *opcodes: str) -> Value | None:
             return value
         value = step.operands[0]
     return None
-
-
-@memoized
-def _named_by(form: Form) -> tuple[tuple[str, bool], ...]:
-    found, pending = [], [(operand, True) for operand in form.operands]
-    for value, is_direct in pending:
-        found += [(value.text, is_direct)] * (value.kind is ValueKind.GLOBAL)
-        # LLVM folds a cast that changes nothing.
-        pending += [
-            (each, is_direct and each.type is value.type and len(value.elements) == 1)
-            for each in value.elements
-        ]
-    return tuple(found)
-
-
-@memoized
-def _operands_of_run(run: Run) -> dict[tuple[str, bool], Instruction]:
-    forms = reversed([form for form in run.by_form if form.mentions])
-    return {key: run.by_form[form][0] for form in forms for key in _named_by(form)}
-
-
-@memoized
-def global_operands(function: Function) -> dict[tuple[str, bool], Instruction]:
-    """The first instruction that takes each global, by its name and whether it stands outside any
-    expression.
-    """
-    return {key: first for run in reversed(function.runs) for key, first in _operands_of_run(run).items()}

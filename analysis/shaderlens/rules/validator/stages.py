@@ -13,15 +13,19 @@ from shaderlens.model.runs import Run
 from shaderlens.passes.callgraph import call_graph
 from shaderlens.passes.flags.barriers import requires_group, requires_node, requires_reordering
 from shaderlens.rules.validator.entries import GROUP_STAGES
+from shaderlens.rules.validator.facts import Targets
 from shaderlens.syntax.statements import Form, Instruction
 
 STAGE_BITS = {stage: 1 << number for number, stage in enumerate(Stage)}
 
 
-def with_callees(module: Module, own: Callable[[Function], int]) -> dict[Function, int]:
-    """Each function's bits, joined with those of everything that it reaches."""
+def with_callees(module: Module, targets: Targets, own: Callable[[Function], int]) -> dict[Function, int]:
+    """For the entry points and what they reach: each function's bits, joined with those of all that it
+    reaches.
+    """
     graph, joined = call_graph(module), dict[Function, int]()
-    for component in graph.components:
+    reached = graph.reach(filter(None, map(module.function_by_name.get, targets.by_function)))
+    for component in (component for component in graph.components if component[0] in reached):
         bits = 0
         for function in component:
             bits |= own(function)
@@ -58,11 +62,11 @@ def _of_function(function: Function, validator: Version) -> int:
     return reduce(or_, [_of_run(run, validator) for run in function.runs], 0)
 
 
-def excluded_stages(module: Module, validator: Version) -> dict[Function, int]:
+def excluded_stages(module: Module, targets: Targets, validator: Version) -> dict[Function, int]:
     """Callees count from validator 1.8."""
     if validator < (1, 8):
         return {function: _of_function(function, validator) for function in module.functions}
-    return with_callees(module, lambda function: _of_function(function, validator))
+    return with_callees(module, targets, lambda function: _of_function(function, validator))
 
 
 def first_excluding(function: Function, stage: Stage, validator: Version) -> Instruction | None:

@@ -13,11 +13,15 @@ from shaderlens.model.runs import Run
 from shaderlens.model.views import ElementPointer, ExtractElement, InsertElement, view
 from shaderlens.passes.indices import leaves_object, stray_indices
 from shaderlens.rules.rule import Finding, Rule, Severity, checks, in_function
+from shaderlens.rules.validator.dispatch import EVERY, on_opcode, on_operation
 from shaderlens.rules.validator.facts import targets_of
+from shaderlens.rules.validator.sites import Findings, Site
 from shaderlens.syntax.layout import layout
 from shaderlens.syntax.names import short_name
 from shaderlens.syntax.statements import Form
 from shaderlens.syntax.values import ValueKind
+
+_ROWS = "%rows = alloca [2 x [4 x float]]\n%cell = getelementptr [2 x [4 x float]], ptr %rows"
 
 OUT_OF_RANGE = Rule(
     "IndexOutOfRange",
@@ -25,14 +29,8 @@ OUT_OF_RANGE = Rule(
     """A constant index lies outside its array or vector, so the access reaches a neighbour or nothing. DXC's
     validator misses it inside a constant expression, beside an index that is not constant, where it is -1,
     and where the address is still inside the outer struct.""",
-    wrong=(
-        "%rows = alloca [2 x [4 x float]]\n%cell = getelementptr [2 x [4 x float]], ptr %rows, "
-        "i32 0, i32 0, i32 4"
-    ),
-    right=(
-        "%rows = alloca [2 x [4 x float]]\n%cell = getelementptr [2 x [4 x float]], ptr %rows, "
-        "i32 0, i32 1, i32 0"
-    ),
+    wrong=f"{_ROWS}, i32 0, i32 0, i32 4",
+    right=f"{_ROWS}, i32 0, i32 1, i32 0",
     scaffold=in_function,
 )
 
@@ -44,6 +42,9 @@ class _Context(NamedTuple):
 
 
 def _step_faults(step: ElementPointer, sizes: DataLayout) -> Iterator[tuple[int, str]]:
+    is_whole_variable = step.pointer.kind is ValueKind.GLOBAL and step.pointer.type.element is step.accessed
+    if is_whole_variable and any(first.integer for first in step.indices[:1]):
+        yield 1, f"The first index steps over all of {short_name(step.pointer.text)}, so it must be 0."
     for stray in stray_indices(step, sizes.types):
         yield stray.place, f"Index {stray.value} is outside {shortened(stray.of.text)}."
 
@@ -67,18 +68,6 @@ def _of_form(form: Form, context: _Context) -> list[tuple[int, str]]:
         pending += [(place, element) for element in value.elements]
         if constant := ElementPointer.of(value):
             faults += [(place, message) for _, message in _step_faults(constant, context.sizes)]
-            if (
-                constant.pointer.kind is ValueKind.GLOBAL
-                and constant.accessed.length
-                and any(index.integer for index in constant.indices[:1])
-            ):
-                faults.append(
-                    (
-                        place,
-                        f"The first index steps over all of {short_name(constant.pointer.text)}, "
-                        "so it must be 0.",
-                    )
-                )
     return faults
 
 
@@ -97,9 +86,16 @@ def _of_function(function: Function, context: _Context) -> list[Finding]:
     return [finding for run in function.runs for finding in _of_run(run, context)]
 
 
+@on_operation(EVERY)
+@on_opcode(EVERY)
+def in_lowered_code(site: Site) -> Findings:
+    """The validator's walk has the forms at hand, which saves a walk."""
+    faults = _of_form(site.form, _Context(site.facts.data_layout, site.facts.is_complete))
+    return (site.at(OUT_OF_RANGE, message, place) for place, message in faults)
+
+
 @checks.add()
-def indices_out_of_range(module: Module, settings: Settings) -> Iterator[Finding]:
-    targets = targets_of(module)
-    context = _Context(module.data_layout, targets is not None and targets.facts.is_complete)
-    for function in module.functions:
+def in_other_code(module: Module, settings: Settings) -> Findings:
+    context = _Context(module.data_layout, False)
+    for function in () if targets_of(module) else module.functions:
         yield from _of_function(function, context)

@@ -4,13 +4,14 @@ from shaderlens.model.enums import ResourceClass, ResourceKind
 from shaderlens.model.function import Function
 from shaderlens.model.operations import operation_name
 from shaderlens.rules.rule import Note
-from shaderlens.rules.validator.dispatch import calls_in, on_function, on_operation
+from shaderlens.rules.validator.dispatch import on_function, on_operation
 from shaderlens.rules.validator.examples import example_call, validator_rule
 from shaderlens.rules.validator.facts import Target
 from shaderlens.rules.validator.handles import class_of
 from shaderlens.rules.validator.operands import not_constant
 from shaderlens.rules.validator.shared_rules import COUNTER_KIND
 from shaderlens.rules.validator.sites import Call, Findings
+from shaderlens.rules.validator.walk import calls_in
 
 
 def _count(buffer: str, step: str = "1") -> str:

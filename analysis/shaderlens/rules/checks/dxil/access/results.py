@@ -7,12 +7,13 @@ from shaderlens.model.enums import ResourceKind
 from shaderlens.model.operations import operation_name
 from shaderlens.model.views import ExtractValue, Phi
 from shaderlens.rules.rule import Note
-from shaderlens.rules.validator.dispatch import admitted_call, on_each, on_each_call, on_operation
+from shaderlens.rules.validator.dispatch import on_each, on_each_call, on_operation
 from shaderlens.rules.validator.examples import example_call, example_load, validator_rule
 from shaderlens.rules.validator.facts import Facts
 from shaderlens.rules.validator.handles import BUFFERS
 from shaderlens.rules.validator.shared_rules import STRUCT_USE
 from shaderlens.rules.validator.sites import Call, Findings, Site
+from shaderlens.rules.validator.walk import admitted_call
 from shaderlens.syntax.names import has_prefix
 from shaderlens.syntax.statements import Form, FunctionHeader, Instruction
 from shaderlens.syntax.types import named

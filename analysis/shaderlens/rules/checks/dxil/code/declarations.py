@@ -1,6 +1,6 @@
 """What a module may declare without defining it, and what it must use."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from shaderlens.model.debug_info.nodes import has_debug_info
@@ -10,16 +10,17 @@ from shaderlens.model.runs import Run
 from shaderlens.model.symbols import Symbols
 from shaderlens.model.views import Cast
 from shaderlens.rules.rule import Fix, Note
-from shaderlens.rules.validator.dispatch import on_metadata, on_module
+from shaderlens.rules.validator.dispatch import Marked, on_marked, on_metadata, on_module
 from shaderlens.rules.validator.examples import validator_rule
 from shaderlens.rules.validator.facts import Facts, Targets
-from shaderlens.rules.validator.memory import global_operands, is_shader_memory
+from shaderlens.rules.validator.memory import is_shader_memory, pointee_of
 from shaderlens.rules.validator.sites import Findings, name_span
 from shaderlens.syntax.edits import Edit
 from shaderlens.syntax.layout import layout
 from shaderlens.syntax.names import has_prefix, short_name
-from shaderlens.syntax.statements import FunctionHeader, GlobalVariable, Statement
-from shaderlens.syntax.types import I32
+from shaderlens.syntax.statements import Form, FunctionHeader, GlobalVariable, Statement
+from shaderlens.syntax.types import I32, TypeKind
+from shaderlens.syntax.values import Value, ValueKind
 
 UNUSED_FUNCTION = validator_rule(
     "DeclUsedExternalFunction",
@@ -143,21 +144,54 @@ def unused_declarations(module: Module, targets: Targets) -> Findings:
             yield UNUSED_FUNCTION.at(parts.name, f"Nothing calls {short_name(name)}.", fixes=fixes)
 
 
+def _globals_in(form: Form) -> Iterator[tuple[Value, bool]]:
+    """Each with whether it is an operand itself, and not part of an expression."""
+    pending = [(operand, True) for operand in form.operands]
+    for value, is_direct in pending:
+        if value.kind is ValueKind.GLOBAL:
+            yield value, is_direct
+        # LLVM folds a cast that changes nothing.
+        pending += [
+            (each, is_direct and each.type is value.type and len(value.elements) == 1)
+            for each in value.elements
+        ]
+
+
 @on_module
-def misused_declarations(module: Module, targets: Targets) -> Findings:
-    declared = _declared(module.symbols, targets.facts)
-    uses = {
-        key: user
-        for function in reversed(module.functions)
-        for key, user in global_operands(function).items()
-    }
-    for (name, is_direct), user in uses.items():
-        if is_direct and name in declared.foreign_variables:
-            message = (
-                f"{short_name(name)} is used, so it must be internal or group-shared. "
-                "Nothing outside can set it."
-            )
-            note = Note(layout(user).mention(name), "It is used here.")
-            yield FOREIGN_VARIABLE.at(name_span(module.symbols, name), message, (note,))
-        elif name in declared.functions and not (is_direct and user.form.callee):
+def foreign_variables(module: Module, targets: Targets) -> Findings:
+    unseen = set(_declared(module.symbols, targets.facts).foreign_variables)
+    runs = (
+        run
+        for function in module.functions
+        if not unseen.isdisjoint(function.mentions)
+        for run in function.runs
+    )
+    for run in runs if unseen else ():
+        for form, (user, *_) in () if unseen.isdisjoint(run.mentions) else run.by_form.items():
+            for name in [
+                value.text for value, is_direct in _globals_in(form) if is_direct and value.text in unseen
+            ][:1]:
+                unseen.remove(name)
+                message = (
+                    f"{short_name(name)} is used, so it must be internal or group-shared. "
+                    "Nothing outside can set it."
+                )
+                note = Note(layout(user).mention(name), "It is used here.")
+                yield FOREIGN_VARIABLE.at(name_span(module.symbols, name), message, (note,))
+
+
+def _functions_taken(form: Form, facts: Facts) -> list[str]:
+    """The validator lets a function pass as an argument."""
+    taken = (
+        (value for value, is_direct in _globals_in(form) if not (is_direct and form.callee))
+        if form.mentions
+        else ()
+    )
+    return [value.text for value in taken if pointee_of(value.type).kind is TypeKind.FUNCTION]
+
+
+@on_marked(_functions_taken)
+def uncalled_functions(marked: Marked, symbols: Symbols, facts: Facts) -> Findings:
+    for user in (group[0] for _, groups in marked for group in groups):
+        for name in _declared(symbols, facts).functions.intersection(_functions_taken(user.form, facts)):
             yield NOT_CALLED.at(layout(user).mention(name), f"{short_name(name)} may only be called.")

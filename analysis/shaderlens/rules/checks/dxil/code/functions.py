@@ -11,7 +11,7 @@ from shaderlens.model.type_table import TypeFold, TypeTable
 from shaderlens.rules.validator.dispatch import on_metadata
 from shaderlens.rules.validator.entries import RAY_PARAMETERS
 from shaderlens.rules.validator.examples import validator_rule
-from shaderlens.rules.validator.facts import Targets
+from shaderlens.rules.validator.facts import Facts, Target, Targets
 from shaderlens.rules.validator.memory import is_struct, pointee_of, without_arrays
 from shaderlens.rules.validator.sites import Findings, a_shader
 from shaderlens.syntax.layout import layout
@@ -131,38 +131,47 @@ def _objects_within(types: TypeTable) -> TypeFold[Type | None]:
 
 @on_metadata
 def function_headers(symbols: Symbols, targets: Targets) -> Findings:
-    facts = targets.facts
-    within = _objects_within(facts.shader.types)
+    clean: set[object] = set()
     for header in symbols.declarations:
         if not isinstance(header, FunctionHeader) or header.recovered:
             continue
-        if not header.is_definition and has_prefix(header.name or "", "llvm.", "dx.op."):
-            continue
-        title, target = short_name(header.name or ""), targets.by_function.get(header.name or "")
-        if header.is_definition:
-            roles = RAY_PARAMETERS.get(target.entries[0].stage, ()) if target else ()
-            yield from _entry_header(header, title, target.entries[0].stage, roles) if target else ()
-            yield from _struct_parameters(header, title) if not (roles or facts.is_library) else ()
-        for place, of in enumerate((header.result, *(parameter.type for parameter in header.parameters)), -1):
-            if found := _named_object(of) or within(pointee_of(of)):
-                span = layout(header).operand(place) if place >= 0 else layout(header).name
-                yield OBJECT_PARAMETER.at(
-                    span,
-                    f"{title} cannot take or return {shortened(found.text)}. Inline it, or pass an index.",
-                )
-                break
-        if (
-            unknown := []
-            if facts.is_library
-            else sorted(filter(_is_unknown_attribute, symbols.attributes(header)))
+        target = targets.by_function.get(header.name or "")
+        shape = (header.is_definition, header.result, header.parameters, header.attributes)
+        if (shape in clean and not target) or (
+            not header.is_definition and has_prefix(header.name or "", "llvm.", "dx.op.")
         ):
-            yield UNKNOWN_ATTRIBUTE.at(
-                layout(header).name, f"DXIL does not allow {shortened(listed(unknown), 200)}."
+            continue
+        findings = [*_parameters(header, target, targets.facts), *_objects(header, targets.facts)]
+        unknown = sorted(filter(_is_unknown_attribute, symbols.attributes(header)))
+        if unknown and not targets.facts.is_library:
+            message = f"DXIL does not allow {shortened(listed(unknown), 200)}."
+            findings.append(UNKNOWN_ATTRIBUTE.at(layout(header).name, message))
+        if not (findings or target):
+            clean.add(shape)
+        yield from findings
+
+
+def _objects(header: FunctionHeader, facts: Facts) -> Findings:
+    within = _objects_within(facts.shader.types)
+    for place, of in enumerate((header.result, *(parameter.type for parameter in header.parameters)), -1):
+        if found := _named_object(of) or within(pointee_of(of)):
+            span = layout(header).operand(place) if place >= 0 else layout(header).name
+            message = (
+                f"A function cannot take or return {shortened(found.text)}. Inline it, or pass an index."
             )
+            yield OBJECT_PARAMETER.at(span, message)
 
 
-def _struct_parameters(header: FunctionHeader, title: str) -> Findings:
-    for index, parameter in enumerate(header.parameters):
+def _parameters(header: FunctionHeader, target: Target | None, facts: Facts) -> Findings:
+    if not header.is_definition:
+        return
+    title, roles = (
+        short_name(header.name or ""),
+        RAY_PARAMETERS.get(target.entries[0].stage, ()) if target else (),
+    )
+    if target:
+        yield from _entry_header(header, title, target.entries[0].stage, roles)
+    for index, parameter in enumerate(() if roles or facts.is_library else header.parameters):
         if is_struct(without_arrays(pointee_of(parameter.type))):
             message = f"Only in a library may {title} take a struct. Pass its members."
             yield STRUCT_PARAMETER.at(layout(header).operand(index), message)

@@ -5,10 +5,11 @@ from shaderlens.model.function import Function
 from shaderlens.model.memo import memoized
 from shaderlens.model.operations import operation_name
 from shaderlens.rules.rule import Note
-from shaderlens.rules.validator.dispatch import ENTRY, calls_in, on_function
+from shaderlens.rules.validator.dispatch import ENTRY, on_function
 from shaderlens.rules.validator.examples import example_call, validator_rule
 from shaderlens.rules.validator.facts import Target
 from shaderlens.rules.validator.sites import Call, Findings, Site, function_span
+from shaderlens.rules.validator.walk import calls_in
 from shaderlens.syntax.statements import Instruction
 
 _COUNTS = "call void @dx.op.setMeshOutputCounts(i32 168, i32 3, i32 1)"
@@ -107,7 +108,7 @@ def single_calls(function: Function, target: Target) -> Findings:
             yield call.fault(rule, None, f"{function.title} already has a call of {name}.")
 
 
-@on_function(ENTRY)
+@on_function(ENTRY, "DispatchMesh")
 def mesh_dispatch(function: Function, target: Target) -> Findings:
     if target.own_entry is None or target.own_entry.stage is not Stage.AMPLIFICATION:
         return
@@ -122,7 +123,7 @@ def mesh_dispatch(function: Function, target: Target) -> Findings:
         yield last.fault(BYPASSED_DISPATCH, None, "A path returns without this call of DispatchMesh.")
 
 
-@on_function(*_MESH_OUTPUTS)
+@on_function("SetMeshOutputCounts", *_MESH_OUTPUTS)
 def mesh_outputs(function: Function, target: Target) -> Findings:
     if target.own_entry is None or target.own_entry.stage is not Stage.MESH:
         return

@@ -3,16 +3,14 @@
 from typing import NamedTuple
 
 from shaderlens.base.wording import shortened
-from shaderlens.model.function import Function
 from shaderlens.model.memo import memoized
-from shaderlens.model.runs import Run
 from shaderlens.model.symbols import Symbols
 from shaderlens.model.type_table import TypeFold, TypeTable
 from shaderlens.model.views import Alloca, ElementPointer, Load, Store, view
-from shaderlens.rules.rule import Rule
-from shaderlens.rules.validator.dispatch import EVERY, groups_in, on_function, on_metadata, on_opcode
+from shaderlens.rules.rule import Note, Rule
+from shaderlens.rules.validator.dispatch import EVERY, on_each, on_metadata, on_opcode
 from shaderlens.rules.validator.examples import validator_rule
-from shaderlens.rules.validator.facts import Facts, Target, Targets
+from shaderlens.rules.validator.facts import Facts, Targets
 from shaderlens.rules.validator.matrices import MATRIX_PREFIX
 from shaderlens.rules.validator.memory import (
     is_result_struct,
@@ -166,27 +164,21 @@ def value_types(site: Site) -> Findings:
     yield from (site.at(rule, message) for rule, message in faults)
 
 
-@memoized
-def _used_beyond_markers(run: Run) -> frozenset[str]:
-    groups = (
-        group
-        for form, group in run.by_form.items()
-        if not has_prefix(form.callee_name, *_MARKERS, "llvm.dbg.")
+def _uses_byte_pointer(form: Form, facts: Facts) -> bool:
+    takes_one = any(
+        operand.is_local and without_arrays(pointee_of(operand.type)) is I8 for operand in form.operands
     )
-    return frozenset(name for group in groups for instruction in group for name in instruction.names)
+    return takes_one and facts.is_complete and not has_prefix(form.callee_name, *_MARKERS)
 
 
-@on_function("bitcast")
-def byte_pointers(function: Function, target: Target) -> Findings:
+@on_each(_uses_byte_pointer)
+def byte_pointers(site: Site) -> Findings:
     """From shader model 6.6, an `i8*` may be made for the lifetime markers alone."""
-    groups = (
-        group for group in groups_in(function, "bitcast") if _may_mark_lifetime(group[0].form, target.facts)
-    )
-    casts = {cast.name: cast for group in groups for cast in group if cast.name}
-    for run in function.runs if casts else ():
-        for name in sorted(_used_beyond_markers(run) & casts.keys()):
+    for cast in filter(None, map(site.scope.producer, site.instruction.operands)):
+        if _may_mark_lifetime(cast.form, site.facts):
+            note = Note(site.span(), "It is used here.")
             yield BYTE.at(
-                layout(casts[name]).keyword, f"{name} is of i8, so only lifetime markers may use it."
+                layout(cast).keyword, f"{cast.name} is of i8, so only lifetime markers may use it.", (note,)
             )
 
 

@@ -3,22 +3,20 @@
 from collections.abc import Iterator
 
 from shaderlens.base.wording import listed, shortened
-from shaderlens.model.function import Function
 from shaderlens.model.memo import memoized
-from shaderlens.model.module import Module
 from shaderlens.model.runs import Run
 from shaderlens.model.symbols import Node, Symbols
 from shaderlens.model.views import ElementPointer, Load, Switch
 from shaderlens.passes.flags.catalog import Bit
 from shaderlens.passes.pix.entry import NODE_IDS
 from shaderlens.rules.rule import Finding, Rule
-from shaderlens.rules.validator.dispatch import on_module
+from shaderlens.rules.validator.dispatch import Marked, on_marked, on_metadata
 from shaderlens.rules.validator.examples import validator_rule
 from shaderlens.rules.validator.facts import Facts, Targets
 from shaderlens.rules.validator.shared_rules import MALFORMED
 from shaderlens.rules.validator.sites import Findings
 from shaderlens.syntax.layout import layout
-from shaderlens.syntax.statements import Form, Span, Statement
+from shaderlens.syntax.statements import Form, FunctionHeader, Span, Statement
 from shaderlens.syntax.types import HALF, I16, TypeKind
 from shaderlens.syntax.values import Value
 
@@ -219,15 +217,17 @@ def _of_run(run: Run, context: tuple[Symbols, Facts]) -> list[Finding]:
     return findings
 
 
-@memoized
-def _of_function(function: Function, context: tuple[Symbols, Facts]) -> list[Finding]:
-    header = function.header
-    own = [_unknown(kind, header) for kind, _ in header.attachments if kind != "!dbg"] if header else []
-    return own + [finding for run in function.runs for finding in _of_run(run, context)]
+def _has_metadata(form: Form, facts: Facts) -> bool:
+    return any(kind not in _UNREAD for kind, _ in form.attachments)
 
 
-@on_module
-def attachments(module: Module, targets: Targets) -> Findings:
-    context = (module.symbols, targets.facts)
-    for function in module.functions:
-        yield from _of_function(function, context)
+@on_marked(_has_metadata)
+def on_instructions(marked: Marked, symbols: Symbols, facts: Facts) -> Findings:
+    context = (symbols, facts)
+    return (finding for run, _ in marked for finding in _of_run(run, context))
+
+
+@on_metadata
+def on_functions(symbols: Symbols, targets: Targets) -> Findings:
+    headers = (s for s in symbols.declarations if isinstance(s, FunctionHeader) and s.attachments)
+    return (_unknown(kind, header) for header in headers for kind, _ in header.attachments if kind != "!dbg")

@@ -71,12 +71,12 @@ _DEBUG_PREFIXES = ("!llvm.dbg.", "!dx.source.", "!dx.binding.table")
 def loadable(symbols: Symbols, targets: Targets) -> Findings:
     shader = targets.facts.shader
     yield from (MALFORMED.at(field_span(symbols, field), message) for field, message in targets.flaws)
-    present = [name for name in REQUIRED_METADATA if name in symbols.definitions]
-    missing = [name for name in REQUIRED_METADATA if not symbols.listed(name)]
-    if missing and present and "triple" in symbols.directives and not targets.flaws:
-        yield MISSING.at(
-            name_span(symbols, present[0]), f"DXC cannot load a module without {listed(missing)}."
-        )
+    missing, triple = (
+        [name for name in REQUIRED_METADATA if not symbols.listed(name)],
+        symbols.directives.get("triple"),
+    )
+    if missing and triple and not targets.flaws:
+        yield MISSING.at(layout(triple).whole, f"DXC cannot load a module without {listed(missing)}.")
     for profile in () if targets.flaws or is_known_profile(shader) else symbols.listed("!dx.shaderModel"):
         name = f"{shortened(profile.string(0) or '')}_{profile.integer(1)}_{profile.integer(2)}"
         yield UNKNOWN_PROFILE.at(name_span(symbols, profile.name), f"There is no shader model {name}.")

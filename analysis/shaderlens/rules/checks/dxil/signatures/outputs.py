@@ -5,11 +5,12 @@ from shaderlens.model.entries import Element
 from shaderlens.model.enums import SemanticKind, Stage
 from shaderlens.model.function import Function
 from shaderlens.model.semantics import OUTPUTS, PATCH, Signature
-from shaderlens.rules.validator.dispatch import ENTRY, calls_in, first_calls_in, on_function
+from shaderlens.rules.validator.dispatch import ENTRY, on_function
 from shaderlens.rules.validator.entries import Entry
 from shaderlens.rules.validator.examples import example_fields, example_signature, validator_rule
 from shaderlens.rules.validator.facts import Target
 from shaderlens.rules.validator.sites import Call, Findings, element_title, function_span
+from shaderlens.rules.validator.walk import calls_in, first_calls_in
 
 
 def _store(column: int) -> str:
@@ -39,7 +40,7 @@ BOTH_COVERAGES = validator_rule(
 )
 
 
-@on_function(ENTRY)
+@on_function(ENTRY, "StoreOutput", "StoreVertexOutput", "StorePatchConstant")
 def complete_outputs(function: Function, target: Target) -> Findings:
     if target.is_patch_function:
         stores = first_calls_in(function, target, "StorePatchConstant")
@@ -83,7 +84,7 @@ def _difference(element: Element, written: set[int], count: int) -> str | None:
     return None
 
 
-@on_function("InnerCoverage")
+@on_function("Coverage", "InnerCoverage")
 def one_coverage(function: Function, target: Target) -> Findings:
     reads = {call.name: call for call in calls_in(function, target, "Coverage", "InnerCoverage")}
     if len(reads) == 2:

@@ -8,12 +8,13 @@ from shaderlens.model.enums import RAY_STAGES, Stage
 from shaderlens.model.function import Function
 from shaderlens.model.semantics import INPUTS, Role, is_placed
 from shaderlens.rules.rule import Finding
-from shaderlens.rules.validator.dispatch import calls_in, on_entry, on_function
+from shaderlens.rules.validator.dispatch import on_entry, on_function
 from shaderlens.rules.validator.examples import example_fields, example_signature, validator_rule
 from shaderlens.rules.validator.facts import Target
 from shaderlens.rules.validator.fields import WORD, Part
 from shaderlens.rules.validator.registers import COLUMNS, REGISTERS, Clash, Registers
 from shaderlens.rules.validator.sites import EntrySite, Findings, element_title
+from shaderlens.rules.validator.walk import calls_in
 
 
 def _inputs(*elements: str) -> str:

@@ -183,7 +183,7 @@ def _report(flags: ModuleFlags, entry: Function, conflict: _Conflict) -> Finding
 @on_module
 def entry_compatibility(module: Module, targets: Targets) -> Findings:
     flags, validator, model = module_flags(module), validator_of(module.shader), module.shader.model or (6, 0)
-    excluded = excluded_stages(module, validator)
+    excluded = excluded_stages(module, targets, validator)
     for name, target in targets.by_function.items():
         function, entry = module.function_by_name.get(name), target.own_entry
         if function is None or entry is None:

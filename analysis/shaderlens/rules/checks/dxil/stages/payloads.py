@@ -4,13 +4,14 @@ from shaderlens.base.wording import plural
 from shaderlens.model.enums import Stage
 from shaderlens.model.function import Function
 from shaderlens.rules.rule import Rule
-from shaderlens.rules.validator.dispatch import first_calls_in, on_entry, on_function
+from shaderlens.rules.validator.dispatch import on_entry, on_function
 from shaderlens.rules.validator.entries import RAY_PARAMETERS, Entry
 from shaderlens.rules.validator.examples import validator_rule
 from shaderlens.rules.validator.facts import Target
 from shaderlens.rules.validator.fields import WORD
 from shaderlens.rules.validator.memory import pointee_of
 from shaderlens.rules.validator.sites import Call, EntrySite, Findings
+from shaderlens.rules.validator.walk import first_calls_in
 from shaderlens.syntax.statements import FunctionHeader
 
 

@@ -1,0 +1,192 @@
+"""The validator's verdicts on metadata and declarations, beyond each rule's two examples. DXC 9a3e225 gives each."""
+
+import pytest
+
+from shaderlens.base.registry import log
+from shaderlens.base.settings import Settings
+from shaderlens.model.source import Source
+from shaderlens.rules.checks.dxil.validation import validate
+from shaderlens.rules.manual import NEVER_RAISED
+from shaderlens.rules.rule import all_rules
+from shaderlens.rules.validator.dispatch import Registered
+from shaderlens.rules.validator.examples import example_fields, example_signature, example_uav
+from shaderlens.rules.validator.scaffold import scaffold
+from shaderlens.syntax.document import Position, Range
+from tests.support import diagnostics_of
+
+
+def found_in(example, severity="error"):
+    """Each finding's rule, with the text that it underlines."""
+    text = scaffold(example)
+    lines = text.strip().split("\n")
+    return {
+        (found.code, lines[found.range.start.line][found.range.start[1] : found.range.end[1]])
+        for found in diagnostics_of(text)
+        if found.severity == severity
+    }
+
+
+def codes(example):
+    return {code for code, _ in found_in(example)}
+
+
+def inputs(*elements, profile="ps_6_5"):
+    return example_signature(profile, 0, *elements)
+
+
+DIVISION = "%a = sdiv i32 %n, 0"
+TANGLE = "br i1 true, label %a, label %b\na:\nbr label %b\nb:\nbr i1 true, label %a, label %end\nend:"
+TILE = "; cs_6_0\n@tile = external addrspace(3) global [8 x i32]\n"
+STEP = "getelementptr [8 x i32], [8 x i32] addrspace(3)* @tile"
+
+
+@pytest.mark.parametrize(
+    ("example", "expected"),
+    [
+        (inputs(example_fields("INDEX", of=5, mode=4)), ("MetaIntegerInterpMode", "i8 4")),
+        (inputs(example_fields(columns=2, column=3)), ("MetaSignatureOutOfRange", "i8 3")),
+        (inputs(example_fields(row=32)), ("MetaSignatureOutOfRange", "i32 32")),
+        ("; gs_6_0\n!0 = !{i32 1, !3}\n!3 = !{i32 3, i32 3, i32 1, i32 5, i32 40}", ("SmGSInstanceCountRange", "i32 40")),
+        ("; gs_6_0\n!0 = !{i32 1, !3}\n!3 = !{i32 3, i32 3, i32 16, i32 5, i32 1}", ("SmGSValidOutputPrimitiveTopology", "i32 16")),
+        ("; cs_6_0\n!0 = !{i32 4, !3}\n!3 = !{i32 2, i32 3, i32 65}", ("SmThreadGroupChannelRange", "i32 65")),
+        (example_uav("19"), ("SmInvalidResourceKind", "i32 19")),
+        ('; cs_6_0\n!0 = !{i32 4, !3}\n!3 = !{i32 2, !"two", i32 1}', ("MetaWellFormed", '!"two"')),
+        ("!0 = !{i32 77, i32 1}", ("MetaWellFormed", "i32 77")),
+        ("!2 = !{null, null}", ("MetaWellFormed", "!2")),
+        ("%a = fadd float 1.0, 2.0, !own !3\n!3 = !{}", ("MetaUsed", "!own")),
+        (f"{TILE}%row = {STEP}, i32 1", ("InstrInBoundsAccess", "i32 1")),
+    ],
+)  # fmt: skip
+def test_a_finding_stands_on_what_must_change(example, expected):
+    assert found_in(example) == {expected}
+
+
+@pytest.mark.parametrize(
+    ("example", "expected"),
+    [
+        # A system value that a stage only passes on is a user semantic there.
+        (inputs(example_fields("SV_Position", 3, mode=0, columns=2), profile="vs_6_0"), ""),
+        (inputs(example_fields("SV_PrimitiveID", 10, of=5, mode=1, row=-1, column=-1), profile="gs_6_0"), ""),
+        (inputs(example_fields("ANY", 3, mode=4, columns=4)), ""),
+        (inputs(example_fields("fog"), example_fields("FOG", row=1)), "MetaNoSemanticOverlap"),
+        (inputs(example_fields(), example_fields("FOG", of=8, column=1)), ""),
+        (inputs(example_fields(mode=0), example_fields("FOG", column=1)), ""),
+        (inputs(example_fields(), example_fields("FOG", mode=0, column=1)), "MetaInterpModeInOneRow"),
+        # An entry point's kind decides what its signatures mean, and the module's stage its operations.
+        ("call void @dx.op.discard(i32 82, i1 true)\n!0 = !{i32 8, i32 32}", "SmSemantic"),
+        ("; lib_6_3\n%x = call i32 @dx.op.dispatchRaysIndex.i32(i32 145, i8 0)\n!0 = !{i32 8, i32 99}", "SmOpcode SmIncompatibleOperation SmIncompatibleStage"),
+        ("; cs_6_0\n!0 = !{}", "SmThreadGroupChannelRange SmMaxTheadGroup"),
+        # Early depth-stencil shares its byte with the domain.
+        ("; ds_6_0\n!0 = !{i32 0, i64 8, i32 2, !{i32 0, i32 3}}", ""),
+        ("!dx.valver = !{!3}\n!3 = !{i32 1, i32 11}", "MetaVersionSupported"),
+        ('target triple = "dxil-pc-shadermodel6.5-pixel"', "MetaTarget"),
+        ("!dx.subobjects = !{}", "MetaKnown"),
+        ("; lib_6_3\n!dx.subobjects = !{}", ""),
+        ("%a = add i32 1, 2, !pix-dxil-inst-num !3\n!3 = !{i32 3, i32 0}", ""),
+        ("define void @dx.op.own(i32 %x) {\nret void\n}", ""),
+        ("@g = global [2 x i32] zeroinitializer\n%v = load i32, i32* getelementptr ([2 x i32], [2 x i32]* @g, i32 0, i32 1)", ""),
+        ("%slot = alloca [4 x i8]", "TypesI8"),
+        ("; lib_6_3\n%box = alloca { i32 }\n%inside = bitcast { i32 }* %box to i32*", ""),
+        ("%both = extractvalue { i32, i1 } zeroinitializer, 1", "InstrExtractValue"),
+    ],
+)  # fmt: skip
+def test_verdict(example, expected):
+    assert codes(example) == set(expected.split())
+
+
+@pytest.mark.parametrize(
+    ("use", "expected"), [("", set()), ("%same = icmp eq i8* %bytes, null", {"TypesI8"})]
+)
+def test_a_byte_pointer_is_only_for_lifetime_markers(use, expected):
+    cast = "%slot = alloca i32\n%bytes = bitcast i32* %slot to i8*\ncall void @llvm.lifetime.start(i64 4, i8* %bytes)"
+    assert codes(f"; cs_6_6\ndeclare void @llvm.lifetime.start(i64, i8*)\n{cast}\n{use}") == expected
+
+
+def test_irreducible_flow_is_an_error_only_where_the_validator_keeps_its_verdict():
+    earlier = f"define void @earlier() {{\n{TANGLE}\nret void\n}}"
+    assert found_in(TANGLE) == found_in(earlier, "warning") == {("FlowReducible", "br")}
+    assert codes(earlier) == set()
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        f"%cell = {STEP}, i32 0, i32 -1",
+        f"%cell = {STEP}, i32 %n, i32 8",
+        "%v = load i32, i32 addrspace(3)* getelementptr ([8 x i32], [8 x i32] addrspace(3)* @tile, i32 0, i32 8)",
+        "%v = load i32, i32 addrspace(3)* getelementptr ([8 x i32], [8 x i32] addrspace(3)* @tile, i32 1, i32 0)",
+        f"%cell = {STEP}, i32 1, i32 %n",
+        f"%cell = {STEP}, i32 0, i32 0\n%s = alloca {{ [2 x i32], i32 }}\n%p = getelementptr {{ [2 x i32], i32 }}, {{ [2 x i32], i32 }}* %s, i32 0, i32 0, i32 2",
+    ],
+)
+def test_an_index_that_the_validator_misses_is_a_warning(code):
+    assert codes(TILE + code) == set()
+    assert [rule for rule, _ in found_in(TILE + code, "warning")] == ["IndexOutOfRange"]
+
+
+def test_an_index_that_the_validator_finds_is_reported_once():
+    assert found_in(f"{TILE}%cell = {STEP}, i32 0, i32 8", "warning") == set()
+
+
+@pytest.mark.parametrize(
+    ("write", "is_warned"),
+    [("", True), ("store i32 1, i32 addrspace(3)* %cell", False), ("%old = atomicrmw add i32 addrspace(3)* %cell, i32 1 seq_cst", False)],
+)  # fmt: skip
+def test_an_initialiser_does_not_store_to_group_shared_memory(write, is_warned):
+    code = f"; cs_6_0\n@tile = addrspace(3) global [8 x i32] zeroinitializer\n%cell = {STEP}, i32 0, i32 %n\n{write}\n%v = load i32, i32 addrspace(3)* %cell"
+    assert (("GroupSharedNeverStored", "load") in found_in(code, "warning")) == is_warned
+
+
+def test_metadata_that_cannot_be_loaded_hides_only_what_rests_on_it():
+    assert codes(f"{DIVISION}\n!2 = !{{!{{!{{i32 0}}}}, null, null}}\n!my.own = !{{}}") == {
+        "MetaWellFormed",
+        "InstrNoIDivByZero",
+    }
+
+
+def broken(*arguments):
+    raise ZeroDivisionError("by design")
+
+
+@pytest.mark.parametrize(
+    "place", ["admissions", "loading", "metadata", "entries", "modules", "by_opcode", "by_each", "functions"]
+)
+def test_a_check_that_raises_is_named_and_stops_no_other(monkeypatch, place):
+    all_rules()
+    keys = {"by_opcode": "sdiv", "by_each": broken, "functions": "entry"}
+    registered = getattr(Registered, place)
+    with_broken = (
+        {**registered, keys[place]: [broken, *registered.get(keys[place], ())]}
+        if place in keys
+        else [broken, *registered]
+    )
+    monkeypatch.setattr(Registered, place, with_broken)
+    monkeypatch.setattr(log, "disabled", True)
+    found = diagnostics_of(
+        scaffold(f"{DIVISION}\n!my.own = !{{}}\ndeclare float @dx.op.unary.f32(i32, float)")
+    )
+    errors = [each for each in found if each.severity == "error"]
+    assert sorted(each.code for each in errors) == [
+        "CheckFailed",
+        "DeclUsedExternalFunction",
+        "InstrNoIDivByZero",
+        "MetaKnown",
+    ]
+    assert "broken" in errors[0].message
+
+
+def test_an_edit_to_code_runs_no_check_of_metadata(monkeypatch):
+    all_rules()
+    calls = []
+    for place in ("loading", "metadata", "entries"):
+        monkeypatch.setattr(Registered, place, [lambda *_, place=place: calls.append(place) or ()])
+    source = Source.parse(scaffold("%a = add i32 1, 2"))
+    line = source.document.text.split("\n").index("%a = add i32 1, 2")
+    edited = source.edited(Range(Position(line, 0), Position(line, 0)), "%b = add i32 3, 4\n")
+    for each in (source, edited):
+        list(validate(each.modules[0], Settings()))
+    assert calls == ["loading", "metadata", "entries"]
+
+
+def test_no_rule_is_both_checked_and_said_never_to_fire():
+    assert NEVER_RAISED.keys().isdisjoint(all_rules())
