@@ -1,4 +1,4 @@
-"""The validator's verdicts on metadata and declarations, beyond each rule's two examples. DXC 9a3e225 gives each."""
+"""The validator's verdicts on metadata and declarations, beyond each rule's two examples."""
 
 import pytest
 
@@ -80,6 +80,7 @@ def test_a_finding_stands_on_what_must_change(example, expected):
         ("; ds_6_0\n!0 = !{i32 0, i64 8, i32 2, !{i32 0, i32 3}}", ""),
         ("!dx.valver = !{!3}\n!3 = !{i32 1, i32 11}", "MetaVersionSupported"),
         ('target triple = "dxil-pc-shadermodel6.5-pixel"', "MetaTarget"),
+        ('!91 = !{void (i32)* @main, !"main", !2, !1, !0}', "MetaWellFormed"),
         ("!dx.subobjects = !{}", "MetaKnown"),
         ("; lib_6_3\n!dx.subobjects = !{}", ""),
         ("%a = add i32 1, 2, !pix-dxil-inst-num !3\n!3 = !{i32 3, i32 0}", ""),

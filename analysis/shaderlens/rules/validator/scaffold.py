@@ -127,10 +127,17 @@ def _matrices(example: str) -> list[str]:
     return [_node(f"{name} undef", *(f"i32 {n}" for n in numbers)) for name, numbers in found.items()]
 
 
+def _main_type(example: str) -> str:
+    found = re.search(r"define (\w+) @main\((.*)\)", example)
+    parameters = re.sub(r" %[\w.]+(?=,|$)", "", found[2]) if found else ""
+    return f"{found[1] if found else 'void'} ({parameters})*"
+
+
 def _metadata(example: str, profile: str, minor: int, resources: str) -> dict[str, str]:
     entries = "!90, !91" if profile == "lib" else "!91"
     matrices = {f"!{100 + index}": node for index, node in enumerate(_matrices(example))}
     return {
+        "target datalayout": '"e-p:32:32"',
         "target triple": '"dxil-ms-dx"',
         "!dx.version": "!{!92}",
         "!dx.valver": "!{!93}",
@@ -146,7 +153,7 @@ def _metadata(example: str, profile: str, minor: int, resources: str) -> dict[st
             "!{!96}" if profile == "hs" else "null",
         ),
         "!90": '!{null, !"", null, !1, !95}',
-        "!91": '!{void ()* @main, !"main", !2, !1, !0}',
+        "!91": f'!{{{_main_type(example)} @main, !"main", !2, !1, !0}}',
         "!92": f"!{{i32 1, i32 {minor}}}",
         "!93": "!{i32 1, i32 10}",
         "!94": f'!{{!"{profile}", i32 6, i32 {minor}}}',

@@ -2,6 +2,7 @@
 
 from math import prod
 
+from shaderlens.base.wording import shortened
 from shaderlens.model.entry_properties import properties_node
 from shaderlens.model.enums import EntryTag, Stage
 from shaderlens.model.symbols import Symbols
@@ -13,6 +14,7 @@ from shaderlens.rules.validator.fields import WORD, field_of, field_span
 from shaderlens.rules.validator.shared_rules import MALFORMED
 from shaderlens.rules.validator.sites import EntrySite, Findings
 from shaderlens.syntax.statements import FunctionHeader
+from shaderlens.syntax.types import function as function_type
 
 
 def _node(launch: int, inputs: str, kind: object) -> str:
@@ -81,6 +83,15 @@ def entry_functions(symbols: Symbols, targets: Targets) -> Findings:
         if name is None or (is_declared and target and target.entries[0].stage is not Stage.HULL):
             span = field_span(symbols, field_of(symbols, node, 0))
             yield NO_BODY.at(span, "An entry point needs a function that this module defines.")
+        elif isinstance(header, FunctionHeader) and not header.recovered:
+            stated = node.value.elements[0].type.element
+            actual = function_type(header.result, tuple(parameter.type for parameter in header.parameters))
+            if stated not in (None, actual):
+                span = field_span(symbols, field_of(symbols, node, 0))
+                yield MALFORMED.at(
+                    span,
+                    f"The function's type is {shortened(actual.text)}, and DXC cannot read it as another.",
+                )
 
 
 @on_entry
