@@ -2,6 +2,7 @@
 
 import os
 import tomllib
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -34,13 +35,17 @@ def read_project_file(path: Path | None) -> tuple[Settings, list[str]]:
     return settings, [f"{path}: {problem}" for problem in problems]
 
 
-def with_root_signature(settings: Settings, folder: str) -> tuple[Settings, list[str]]:
+def with_root_signature(
+    settings: Settings, folder: str, watch: Callable[[Path], object] = lambda _: None
+) -> tuple[Settings, list[str]]:
     """The last step of making settings: the name of a file in `folder` becomes its root signature."""
     if not settings.root_signature:
         return settings, []
     from shaderlens_server.loader.root_signatures import resolved_root_signature
 
     try:
-        return replace(settings, root_signature=resolved_root_signature(settings.root_signature, folder)), []
+        return replace(
+            settings, root_signature=resolved_root_signature(settings.root_signature, folder, watch)
+        ), []
     except LoadError as error:
         return replace(settings, root_signature=""), [f"The root signature cannot be used. {error}"]

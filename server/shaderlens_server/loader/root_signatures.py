@@ -1,7 +1,8 @@
 """The root signature that a setting or an option names. Imported only where one does."""
 
 import os
-from pathlib import PureWindowsPath
+from collections.abc import Callable
+from pathlib import Path, PureWindowsPath
 
 from shaderlens.binary.container import region
 from shaderlens.binary.region import Region
@@ -16,11 +17,14 @@ from shaderlens_server.loader.load import read_file
 _SERIALIZED = (b"\1\0\0\0", b"\2\0\0\0", b"\3\0\0\0")
 
 
-def resolved_root_signature(given: str, folder: str) -> str:
+def resolved_root_signature(given: str, folder: str, watch: Callable[[Path], object]) -> str:
     """As text that parses. `given` is text, or a file in `folder`. Raises `LoadError`."""
     path = os.path.join(folder, given)
     # Merely looking at a network share would contact a host that a cloned project chose.
-    is_file = not PureWindowsPath(given).drive.startswith("\\") and os.path.isfile(path)
+    is_local = not PureWindowsPath(given).drive.startswith("\\")
+    if is_local:
+        watch(Path(path))
+    is_file = is_local and os.path.isfile(path)
     if not is_file and "(" not in given:
         raise LoadError(f"{given}: no such file, and no root signature in HLSL's syntax")
     try:

@@ -47,7 +47,7 @@ class Inputs:
         preferences = preferences_of(self._server)
         for path in preferences.project_files(uri):
             self.file(path)
-        return preferences.settings_for(uri)
+        return preferences.settings_for(uri, self.file)
 
     async def shader(self, uri: object) -> Snapshot:
         """The editor's text while the document is open, or else its file's. Raises a refusal."""

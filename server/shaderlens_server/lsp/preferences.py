@@ -1,6 +1,6 @@
 """A document's settings: the project's file, overridden by what the user has set in the editor."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
 
@@ -50,13 +50,14 @@ class Preferences:
         folder = self._folder(uri)
         return [above / FILE_NAME for above in (folder, *folder.parents)] if folder else []
 
-    def settings_for(self, uri: str) -> Settings:
+    def settings_for(self, uri: str, watch: Callable[[Path], object] = lambda _: None) -> Settings:
+        """`watch` hears of a file that a setting names, before it is read."""
         folder = self._folder(uri)
         file = find_project_file(folder) if folder else None
         project, problems = read_project_file(file)
         ours = {key: value for key, value in self.values.items() if not key.startswith(_CLIENT_GROUPS)}
         settings, editor_problems = updated(project, ours)
-        settings, unusable = with_root_signature(settings, settings.project_folder or self._root())
+        settings, unusable = with_root_signature(settings, settings.project_folder or self._root(), watch)
         self._warn(unusable, " (check.rootSignature)")
         # A notification shows only its start, so the key goes before the path.
         self._warn([problem.removeprefix(f"{file}: ") for problem in problems], f" (in {file})")
