@@ -28,6 +28,14 @@ def test_the_files_own_log_gets_places_and_no_remark(shaderlens, log):
     assert shaderlens("explain", log(LOG), BUGS)[1] == output
 
 
+def test_a_surplus_flag_is_found_in_the_mask(shaderlens, log, tmp_path):
+    lines = BLUR.read_text().replace("i64 524304", "i64 524308").split("\n")
+    (tmp_path / "stale.ll").write_text("\n".join(lines))
+    number = next(n for n, line in enumerate(lines, 1) if "i64 524308" in line)
+    output = shaderlens("explain", tmp_path / "stale.ll", log(LOG.replace("=16", "=524308")))[1]
+    assert f"stale.ll:{number}:" in output and "DoublePrecision, which nothing needs" in output
+
+
 def test_the_log_of_another_shader_is_called_that(shaderlens, log):
     output = shaderlens("explain", BUGS, log(LOG.replace("524304", "524308")))[1]
     assert output.startswith(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from shaderlens.base.wording import plural
+from shaderlens.base.wording import listed, plural
 from shaderlens.ide import markdown
 from shaderlens.ide.explain.root_messages import explain_root_messages
 from shaderlens.ide.explain.validator_messages import explain_message, unread_lines
@@ -16,6 +16,7 @@ from shaderlens.model.source import Source
 from shaderlens.passes.flags.catalog import Bit, flags_in, mask_text
 from shaderlens.passes.flags.dxc_metadata import UNCOLLECTED_BITS
 from shaderlens.passes.flags.masks import module_flags
+from shaderlens.rules.checks.flags.usage import mask_span
 from shaderlens.syntax.document import Range
 from shaderlens.syntax.layout import layout
 
@@ -83,6 +84,10 @@ def _add_mismatch(report: LogReport, declared: int, actual: int, modules: Sequen
                 report.paragraphs.append("\n".join([heading, *causes.bullets(flag, _CAUSES_SHOWN)]))
                 where = module.document.range_of(layout(first.statement).whole)
                 report.places.append((where, f"{flag.dxc_name} is needed for {first.reason.text}."))
+        surplus = [flag.dxc_name for flag in flags_in(declared & ~actual)]
+        if surplus and module.declared_flags and _declares(module, declared):
+            where = module.document.range_of(mask_span(module.symbols, module.declared_flags))
+            report.places.append((where, f"The mask has {listed(surplus)}, which nothing needs."))
 
 
 def _needs(module: Module, actual: int) -> bool:

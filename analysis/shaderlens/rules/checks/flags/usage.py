@@ -50,7 +50,7 @@ def flags_usage(module: Module, settings: Settings) -> Iterator[Finding]:
     surplus = 0 if module.is_broken else declared.mask & ~needed
     if not (missing or surplus):
         return
-    span = _mask_span(module.symbols, declared)
+    span = mask_span(module.symbols, declared)
     differences = [
         f"{listed(f.dxc_name for f in flags_in(bits))} {'is' if bits.bit_count() == 1 else 'are'} {word}"
         for word, bits in (("missing", missing), ("surplus", surplus))
@@ -87,7 +87,7 @@ def _own_definition(symbols: Symbols, node: Node) -> MetadataDefinition | None:
     return found if isinstance(found, MetadataDefinition) and found.node is node.value else None
 
 
-def _mask_span(symbols: Symbols, declared: DeclaredFlags) -> Span:
+def mask_span(symbols: Symbols, declared: DeclaredFlags) -> Span:
     node, index = (declared.properties, declared.index) if declared.index else (declared.entry, _PROPERTIES)
     assert node is not None
     parts = layout(symbols.definitions[node.name])
