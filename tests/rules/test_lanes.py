@@ -5,9 +5,12 @@ from random import Random
 
 import pytest
 
+from shaderlens.model.source import Source
+from shaderlens.passes.lanes.suspects import suspects
 from shaderlens.rules.checks.lanes.loads import OUTSIDE_FORMAT, OUTSIDE_MASK
 from shaderlens.rules.checks.lanes.outputs import NEVER_WRITTEN, SOME_PATHS
 from shaderlens.rules.validator.examples import scaffold
+from shaderlens.syntax.document import CHUNK_LINES
 from tests.passes.vector_programs import Program
 from tests.support import EXAMPLES, codes_of, diagnostics_of, example, fixed
 
@@ -380,3 +383,11 @@ def test_fixes_in_random_programs_remove_lanes_and_add_no_error():
 @pytest.mark.parametrize("name", [path.name for path in EXAMPLES.glob("*.ll") if path.name != "bugs.ll"])
 def test_the_examples_have_no_warning(name):
     assert [found for found in lane_findings(example(name)) if found.severity != "hint"] == []
+
+
+@pytest.mark.parametrize(("lane", "is_suspect"), [(1, False), (0, True)])
+def test_a_function_is_not_solved_for_a_vector_that_is_completed_far_from_its_start(lane, is_suspect):
+    gap = "".join(f"%n{n} = add i32 %i, {n}\n" for n in range(2 * CHUNK_LINES))
+    rest = f"%w = insertelement <2 x float> %v, float %u, i32 {lane}\nstore <2 x float> %w, ptr %out"
+    text = function(HALF_SET + gap + rest)
+    assert bool(suspects(Source.parse(text).modules[0])) == bool(lane_findings(text)) == is_suspect

@@ -11,7 +11,7 @@ from shaderlens.engine.resources.bindings import HEAP
 from shaderlens.engine.table import operation
 from shaderlens.engine.values import Value, bare, members, taint_of, tainted, uniform
 from shaderlens.model.enums import ResourceClass
-from shaderlens.model.memo import once
+from shaderlens.model.memo import memoized
 from shaderlens.model.resources import Properties, annotated_properties
 from shaderlens.model.views import DxilCall
 from shaderlens.syntax.statements import Form
@@ -78,7 +78,7 @@ def _from_global(call: Call) -> Value:
     return call.value("Resource")
 
 
-@once
+@memoized
 def _annotation(form: Form) -> Properties:
     call = DxilCall.of(form)
     return (call and annotated_properties(call["props"])) or UNKNOWN

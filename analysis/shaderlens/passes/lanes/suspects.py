@@ -1,5 +1,7 @@
 """Picks the functions in which an undefined lane could do harm. Most compiled code has none to solve."""
 
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import NamedTuple
 
 from shaderlens.model.function import Function
@@ -15,14 +17,15 @@ from shaderlens.passes.lanes.memory import loads_by_run
 from shaderlens.passes.lanes.shapes import all_lanes
 from shaderlens.passes.lanes.sinks import sinks_of
 from shaderlens.passes.lanes.taken import AS_A_WHOLE, taken_from
-from shaderlens.syntax.statements import Form, Instruction
+from shaderlens.syntax.statements import Form, Instruction, Statement
 
 
 class _Leads(NamedTuple):
-    is_suspect: bool
+    origins: list[Instruction]
+    """Those that the run alone does not show to be harmless."""
     absent: dict[str, int]
     """The lanes that each load's mask leaves out."""
-    partial: list[str]
+    building: list[str]
     """Vectors that are being built, and that nothing in the run sees before they are whole."""
 
 
@@ -33,7 +36,13 @@ def _starts_undefined(form: Form, shader: Shader) -> bool:
     return flow_of(form, shader.types).is_origin or any(sink.literal for sink in sinks_of(form, shader))
 
 
-def _partial_vectors(first: Instruction, run: Run, shader: Shader) -> list[str] | None:
+def _users_in(run: Run, name: str) -> list[Instruction]:
+    return [found for found in run.instructions if name in found.names]
+
+
+def _partial_vectors(
+    first: Instruction, users_of: Callable[[str], Iterable[Statement]], shader: Shader
+) -> list[str] | None:
     """The steps of `insertelement undef, ...`, if each only leads to the next and the last is whole."""
     names, step, missing = list[str](), InsertElement.of(first), all_lanes(first.form.type, shader.types)
     while step and not step.value.is_undef and (lane := step.index.unsigned) is not None:
@@ -42,8 +51,11 @@ def _partial_vectors(first: Instruction, run: Run, shader: Shader) -> list[str] 
         if not (missing := missing ^ 1 << lane):
             return names
         names.append(name := first.name or "")
-        users = [found for found in run.instructions if name in found.names]
-        first, step = (users[0], InsertElement.of(users[0])) if len(users) == 1 else (first, None)
+        match list(users_of(name)):
+            case [Instruction() as first]:
+                step = InsertElement.of(first)
+            case _:
+                break
     return None
 
 
@@ -52,16 +64,16 @@ def _leads(run: Run, shader: Shader) -> _Leads | None:
     origins = [form for form in run.by_form if _starts_undefined(form, shader)]
     if not origins:
         return None
-    leads = _Leads(False, {}, [])
+    leads = _Leads([], {}, [])
     for form in origins:
         mask = load_mask(form)
         for instruction in run.by_form[form]:
             if mask is not None and not any(sink.literal for sink in sinks_of(form, shader)):
                 leads.absent[instruction.name or ""] = 0b1111 & ~mask
-            elif (steps := _partial_vectors(instruction, run, shader)) is not None:
-                leads.partial.extend(steps)
+            elif (steps := _partial_vectors(instruction, partial(_users_in, run), shader)) is not None:
+                leads.building.extend(steps)
             else:
-                return _Leads(True, {}, [])
+                leads.origins.append(instruction)
     return leads
 
 
@@ -70,11 +82,11 @@ def _has_origin(function: Function, shader: Shader) -> bool:
     absent, homes = dict[str, int](), dict[str, Run]()
     for run in function.runs:
         if leads := _leads(run, shader):
-            if leads.is_suspect:
+            if any(_partial_vectors(found, function.users, shader) is None for found in leads.origins):
                 return True
             absent.update(leads.absent)
-            homes.update(dict.fromkeys(leads.partial, run))
-    for run in function.runs if homes else ():
+            homes.update(dict.fromkeys(leads.building, run))
+    for run in function.runs if homes and function.runs[1:] else ():
         if any(homes[name] is not run for name in homes.keys() & run.uses):
             return True
     if any(lanes & (absent[name] | AS_A_WHOLE) for name, lanes in taken_from(function, absent).items()):
