@@ -20,7 +20,7 @@ def sample(name):
 
 def dumped(name):
     """What DXC printed."""
-    return gzip.decompress(sample(f"{name}.gz")).decode()
+    return gzip.decompress(sample(f"{name}.ll.gz")).decode()
 
 
 def parts_of(name):
