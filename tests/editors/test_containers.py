@@ -29,7 +29,7 @@ def test_vscode(start_vscode, shader):
     expect(title).to_be_attached()
     title.evaluate("title => title.scrollIntoView()")
     code.run("View: Focus First Editor Group")
-    code.press("F8", "F8")
+    code.press("F8")
     expect(code.editor.locator(".marker-widget")).to_contain_text("does not bind Albedo (t0)")
     code.screenshot("container", code.editor, 700)
 

@@ -42,7 +42,9 @@ export function replaceCompiledTabs(server: Connection): vscode.Disposable {
     const options = { viewColumn: group.viewColumn, preview: tab.isPreview, preserveFocus: !group.isActive };
     if (!(await show(server, file, options))) return;
     const isBinary = ({ input }: vscode.Tab) => input instanceof vscode.TabInputText && input.uri.toString() === file.toString();
-    await vscode.window.tabGroups.close(group.tabs.filter(isBinary), true);
+    // VS Code makes its groups and tabs anew at times, and then knows the old ones no more.
+    const now = vscode.window.tabGroups.all.find(({ viewColumn }) => viewColumn === options.viewColumn);
+    await vscode.window.tabGroups.close(now?.tabs.filter(isBinary) ?? [], true);
   };
   const look = () => {
     // A server that cannot start has told the user why.
