@@ -62,6 +62,13 @@ def test_with_no_text_to_compare_a_tie_needs_the_setting(find):
     assert find("C:/ci/fx/a.hlsl", files, "", source_paths=(("c:\\CI\\", "y"),)) == "y/fx/a.hlsl"
 
 
+@pytest.mark.parametrize("spelling", [("src/a.hlsl", "/game"), ("/game/src/a.hlsl", "")])
+def test_clang_s_spellings_of_one_path_are_one_file(spelling):
+    node = '!{} = !DIFile(filename: "{}", directory: "{}")\n'.format
+    symbols = module_of(node(0, "/game/src/a.hlsl", "/game/build") + node(1, *spelling)).symbols
+    assert source_files(symbols) == [spelling]
+
+
 def test_a_network_path_is_never_looked_at(find, monkeypatch, tmp_path):
     asked = []
     monkeypatch.setattr("os.path.isfile", asked.append)

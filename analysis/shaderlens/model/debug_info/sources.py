@@ -47,8 +47,21 @@ def normal_path(path: str | None) -> str:
 def read_file(node: Node | None, symbols: Symbols) -> SourceFile:
     if node is None or kind_of(node) != "DIFile":
         return NO_FILE
-    parts = node.string("filename"), node.string("directory")
-    return kept(node, symbols, lambda: SourceFile(*map(normal_path, parts)))
+    file = kept(node, symbols, lambda: _as_written(node))
+    if not is_absolute(file.name):
+        return file
+    return _relative_spellings(symbols).get(file.name) or SourceFile(file.name)
+
+
+def _as_written(node: Node) -> SourceFile:
+    return SourceFile(normal_path(node.string("filename")), normal_path(node.string("directory")))
+
+
+@memoized
+def _relative_spellings(symbols: Symbols) -> dict[str, SourceFile]:
+    """Given a whole path, Clang records it for the unit, and splits it at its working folder for the code."""
+    files = map(_as_written, nodes_of_kind("DIFile", symbols))
+    return {file.path: file for file in files if not is_absolute(file.name)}
 
 
 def _file_nodes(symbols: Symbols) -> list[tuple[SourceFile, Node]]:
