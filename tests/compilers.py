@@ -8,9 +8,11 @@ import pytest
 needs_scripts = pytest.mark.skipif(sys.platform == "win32", reason="only an .exe counts as a compiler there")
 
 _SCRIPT = """#!{python} -S
-import json, re, sys
+import json, os, re, sys
 with open({log!r}, "a") as log:
     print(json.dumps(sys.argv), file=log)
+if any(name.startswith("lib") for name in os.listdir()):
+    sys.exit("error: loaded a library from the current folder")
 text = open(sys.argv[-1]).read()
 if "@" in text:
     line = text[: text.index("@")].count("\\n") + 1

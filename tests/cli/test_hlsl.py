@@ -40,7 +40,7 @@ def test_where_arguments_come_from(shaderlens, write, dxc, tmp_path, run_line, p
     write("shaderlens.toml", f"[compile]\n{project}")
     write("fx/a.hlsl", f"// RUN: {run_line}\n{SHINE}")
     assert shaderlens("analyze", "fx/a.hlsl", *options)[0] == 0
-    assert dxc.calls == [f"-Zi -Qembed_debug {expected} a.hlsl".replace("HERE", str(tmp_path))]
+    assert dxc.calls == [f"-Zi -Qembed_debug {expected} /.HERE/fx/a.hlsl".replace("HERE", str(tmp_path))]
 
 
 @pytest.mark.parametrize(
@@ -89,12 +89,23 @@ def test_the_current_folder_is_never_searched(write, tmp_path, monkeypatch, plat
         programs.find_compiler("")
 
 
+def test_the_compiler_does_not_run_beside_a_repository_s_libraries(shaderlens, write):
+    write("libdxil.dylib", "")
+    write("a.hlsl", SHINE)
+    write("a.test", "#--- libdxil.so\n" + offload_test())
+    assert shaderlens("analyze", "-Tcs_6_0", "a.hlsl", "a.test")[0] == 0
+
+
 def test_the_user_chooses_the_program(shaderlens, write, dxc, tmp_path):
     clang = Compiler(tmp_path / "llvm", "clang-23")
     write("-a.hlsl", SHINE)
     assert shaderlens("analyze", "--compiler", "llvm/clang-23", "-Tcs_6_0", "./-a.hlsl")[0] == 0
     (call,) = clang.calls
-    assert (call.startswith("--driver-mode=dxc"), call.endswith(" ./-a.hlsl"), dxc.calls) == (True, True, [])
+    assert (call.startswith("--driver-mode=dxc"), call.split()[-1], dxc.calls) == (
+        True,
+        f"/.{tmp_path}/-a.hlsl",
+        [],
+    )
 
 
 def test_without_a_profile_one_is_suggested(shaderlens, write):
@@ -151,7 +162,7 @@ def test_run_takes_an_offload_test_whole(shaderlens, write, dxc):
     write("a.test", offload_test())
     status, output, _ = shaderlens("run", "a.test")
     assert (status, "Highlights" in output, "[RunNaN]" in output) == (1, True, True)
-    assert dxc.calls == ["-Zi -Qembed_debug -T cs_6_0 source.hlsl"]
+    assert dxc.calls == ["-Zi -Qembed_debug -T cs_6_0 parts/source.hlsl"]
 
 
 @pytest.mark.parametrize(

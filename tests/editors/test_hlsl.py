@@ -37,6 +37,16 @@ def test_the_command_line(shaderlens, workspace, monkeypatch):
     assert (status, output.startswith("wave.hlsl:7:13: error: ")) == (1, True)
 
 
+def test_a_finding_in_an_include_stands_at_the_call(shaderlens, workspace, monkeypatch):
+    monkeypatch.chdir(workspace.parent)
+    (workspace / "scale.hlsli").write_text(
+        f"float most(float v) {{ return WaveActiveMax(v); }}\n{SCALE.replace('* 3', '* most(value)')}"
+    )
+    options = ["--compiler", find("clang"), "-T", "cs_6_0", "--forbid", "WaveOps"]
+    place, origin, *_ = shaderlens("check", *options, "examples/wave.hlsl")[1].splitlines()
+    assert (place.split()[0], origin.split()[1]) == ("examples/wave.hlsl:8:13:", "examples/scale.hlsli:1:30:")
+
+
 def highlighted(column):
     """The text of the lines that are lit."""
     script = """(column, selector) => {

@@ -102,7 +102,7 @@ async def test_one_question_is_remembered_and_each_save_compiles(hlsl, dxc):
     client.show(ir)
     await until(lambda: client.text_of(ir))
     client.set_text(ir, client.text_of(ir))
-    assert dxc.calls == ["-Zi -Qembed_debug -T cs_6_1 shine.hlsl"]
+    assert dxc.calls == [f"-Zi -Qembed_debug -T cs_6_1 /.{hlsl}"]
     hlsl.write_text(f"\n  @{good}")
     await until(
         lambda: (

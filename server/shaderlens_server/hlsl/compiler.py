@@ -3,7 +3,6 @@
 import os
 import re
 import subprocess
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -59,14 +58,20 @@ def command_line(program: Path, recipe: Recipe, source: str) -> list[str]:
     return [str(program), *own(recipe), "-T", recipe.profile, *entry, *joined, source]
 
 
+def scratch_folder() -> TemporaryDirectory[str]:
+    return TemporaryDirectory(prefix="shaderlens-", ignore_cleanup_errors=True)
+
+
 def compile_file(program: Path, recipe: Recipe, path: Path) -> Compilation:
     """`path` is absolute. Raises `LoadError` where the compiler cannot run."""
-    with TemporaryDirectory(prefix="shaderlens-", ignore_cleanup_errors=True) as scratch:
-        if sys.platform == "win32":  # There the current folder is searched for `dxil.dll`.
-            folder, source = Path(scratch), str(path)
-        else:  # Here `/Data/a.hlsl` would pass for the option `/D`.
-            folder, source = path.parent, path.name if path.name[0].isalnum() else f"./{path.name}"
-        status, output, errors = _run(command_line(program, recipe, source), folder, Path(scratch))
+    source = str(path) if path.drive else f"/.{path}"  # `/Data/a.hlsl` would pass for the option `/D`.
+    with scratch_folder() as scratch:
+        return compile_in(Path(scratch), program, recipe, source)
+
+
+def compile_in(folder: Path, program: Path, recipe: Recipe, source: str) -> Compilation:
+    """`folder` must hold no file of a repository: a compiler may load its libraries from where it runs."""
+    status, output, errors = _run(command_line(program, recipe, source), folder)
     messages = read_messages(errors, folder)
     included = [Path(os.path.normpath(folder / name)) for name in _included(output, errors)]
     if status == 0 and (foreign := recognise(output)):
@@ -92,10 +97,10 @@ def _included(output: str, errors: str) -> list[str]:
     return [*_INCLUDED.findall(errors), *(file.path for file in embedded)]
 
 
-def _run(command: list[str], folder: Path, scratch: Path) -> tuple[int, str, str]:
+def _run(command: list[str], folder: Path) -> tuple[int, str, str]:
     """Output goes to files, so that a runaway compiler fills no memory of ours."""
     deadline, name = time.monotonic() + MAX_COMPILE_SECONDS, os.path.basename(command[0])
-    with (scratch / "output").open("w+b") as output, (scratch / "errors").open("w+b") as errors:
+    with (folder / "output").open("w+b") as output, (folder / "errors").open("w+b") as errors:
         try:
             process = subprocess.Popen(
                 command,

@@ -3,14 +3,13 @@
 import os
 import re
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from shaderlens.base.settings import Settings
 from shaderlens.syntax.document import Document
 from shaderlens_server.hlsl import lit
 from shaderlens_server.hlsl.arguments import BadArgument, Recipe
-from shaderlens_server.hlsl.compiler import Compilation, compile_file
+from shaderlens_server.hlsl.compiler import Compilation, compile_file, compile_in, scratch_folder
 from shaderlens_server.hlsl.programs import find_compiler
 from shaderlens_server.hlsl.recipes import recipe_for
 from shaderlens_server.loader.errors import CompileFailed, LoadError
@@ -65,8 +64,8 @@ def _compile_parts(
     name: str, parts: dict[str, str], jobs: list[tuple[str, Recipe]], settings: Settings
 ) -> list[str]:
     program = find_compiler(settings.compiler or "")
-    with TemporaryDirectory(prefix="shaderlens-", ignore_cleanup_errors=True) as scratch:
-        folder = Path(scratch)
+    with scratch_folder() as scratch:
+        folder = Path(scratch, "parts")
         for part, text in parts.items():
             if not _PART_NAME.fullmatch(part):
                 raise LoadError(f"{name}: the part '{part}' must have a plain name, below the test's folder")
@@ -75,7 +74,8 @@ def _compile_parts(
                 (folder / part).write_text(text, "utf-8")
             except OSError as error:
                 raise LoadError(f"{name}: cannot write its part '{part}': {error.strerror}") from error
-        return [_text(name, compile_file(program, recipe, folder / part), folder) for part, recipe in jobs]
+        compiled = (compile_in(folder.parent, program, recipe, f"parts/{part}") for part, recipe in jobs)
+        return [_text(name, each, folder) for each in compiled]
 
 
 def _text(name: str, compilation: Compilation, scratch: Path | None = None) -> str:

@@ -3,7 +3,9 @@
 import os
 import re
 from dataclasses import replace
+from pathlib import Path
 
+from shaderlens.model.debug_info.frames import SourceFrame
 from shaderlens.model.source import Source
 from shaderlens.rules.diagnose import Diagnostic
 from shaderlens.syntax.document import Position, Range
@@ -26,12 +28,20 @@ def as_shown(diagnostics: list[Diagnostic], source: Source) -> list[Diagnostic]:
                 each,
                 range=_shown(each.range, source),
                 notes=tuple((_shown(at, source), text) for at, text in each.notes),
+                origin=each.origin and _from_here(each.origin),
             )
             for each in diagnostics
         ]
         if isinstance(source, HlslSource)
         else diagnostics
     )
+
+
+def _from_here(origin: SourceFrame) -> SourceFrame:
+    """The compiler is given whole paths."""
+    path = Path(origin.file)
+    is_below = path.is_relative_to(Path.cwd())
+    return origin._replace(file=path.relative_to(Path.cwd()).as_posix(), directory="") if is_below else origin
 
 
 def line_as_shown(line: int, source: Source) -> int:

@@ -1,6 +1,8 @@
 """Where in the source a finding belongs."""
 
-from shaderlens.ide.source.lines import Place, entry_places, places_of
+from itertools import chain
+
+from shaderlens.ide.source.lines import Place, entry_places, places_of, statements_from
 from shaderlens.model.debug_info.sources import main_file
 from shaderlens.model.source import Source
 from shaderlens.syntax.document import Position, Range
@@ -21,8 +23,15 @@ def entry_place(where: Range, source: Source) -> Place:
 
 def in_main_file(where: Range, source: Source) -> Range:
     """Its place in the file that was compiled. What happens in an include stands at the call."""
-    main = main_file(source.module_at(where.start.line).symbols)
-    places = (*places_at(where, source), entry_place(where, source))
+    module, own = source.module_at(where.start.line), places_at(where, source)
+    main = main_file(module.symbols)
+    # Clang keeps a function that it has inlined everywhere, and only the inlined copies name a call.
+    copies = (copy for file, line, _ in own[:1] for copy in statements_from(module, file, line))
+    places = chain(
+        own,
+        (place for copy in copies for place in places_of(copy, module.symbols)),
+        [entry_place(where, source)],
+    )
     _, line, column = next((place for place in places if place.file == main), Place(main, 1))
     start = Position(line - 1, max(column - 1, 0))
     return Range(start, start)
