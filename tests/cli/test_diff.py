@@ -30,9 +30,9 @@ def with_compiler(text, name):
             "!{i32 64, i32 1, i32 1}",
             "!{i32 16, i32 8, i32 1}",
             "numthreads: 64 × 1 × 1 → 16 × 8 × 1",
-            True,
+            False,
         ),
-        (LIGHTING, '!"TEXCOORD"', '!"FOG"', "+ input FOG0: float2, register", True),
+        (LIGHTING, '!"TEXCOORD"', '!"FOG"', "+ input FOG0: float2, register", False),
         (BLUR, "fmul", "fdiv", "fdiv: 0 → ", False),
         (BLUR, " fast ", " ", "Fast-math and other instruction flags\n  fast: ", False),
         (with_compiler(dxil(""), "dxc 1.7"), "dxc 1.7", "dxc 1.8", "compiler: dxc 1.7 → dxc 1.8", True),
@@ -62,9 +62,10 @@ def with_compiler(text, name):
             "i32 4}",
             "i32 5}",
             "in !dx.viewIdState",
-            True,
+            False,
         ),
         (ORBIT, '"hlsl.numthreads"="', '"hlsl.numthreads"="1', "hlsl.numthreads: ", False),
+        (BLUR, "nounwind readonly", "nounwind", "in the declaration of @dx.op.createHandle", False),
     ],
     ids=[
         "threads",
@@ -77,6 +78,7 @@ def with_compiler(text, name):
         "table",
         "metadata",
         "clang",
+        "attributes",
     ],
 )
 def test_every_change_is_listed(diff, old, before, after, expected, is_identical):
@@ -90,6 +92,12 @@ def test_names_numbers_and_comments_are_no_change(diff, text):
     renamed = re.sub(r"%([a-z]\w*)\b(?!\.)", r"%\1_2", re.sub(r"(?m)^([a-z]\w*):", r"\1_2:", text))
     renumbered = re.sub(r"([!#])(\d+)", lambda found: f"{found[1]}{int(found[2]) + 40}", renamed)
     assert diff(text, "; rebuilt\n" + renumbered) == (0, f"{IDENTICAL} Nothing else changed.\n")
+
+
+def test_a_new_compiler_hides_no_other_change(diff):
+    old = with_compiler(dxil("", rest="!dx.viewIdState = !{!1}\n!1 = !{i32 4}\n"), "dxc 1.7")
+    output = diff(old, old.replace("dxc 1.7", "dxc 1.8").replace("i32 4}", "i32 5}"))[1]
+    assert output.endswith("Other changes\n  in !dx.viewIdState\n\nNo instruction changed.\n")
 
 
 def test_debug_info_is_no_change(diff):

@@ -179,6 +179,15 @@ def other_hashes(module: Module) -> dict[str, str]:
     }
 
 
+def declaration_hashes(module: Module) -> dict[str, bytes]:
+    """Of the functions that it declares and does not define."""
+    return {
+        each.name: _Hasher(module).statement(each)
+        for each in module.symbols.declarations
+        if isinstance(each, FunctionHeader) and each.name and each.name not in module.function_by_name
+    }
+
+
 def module_hash(module: Module) -> str:
     return _joined(
         [code_hash(module).encode(), repr(sorted(other_hashes(module).items())).encode(errors="replace")]

@@ -7,14 +7,22 @@ from shaderlens.ide import markdown
 from shaderlens.ide.comparison import code, interface
 from shaderlens.ide.comparison.flags import FlagChanges
 from shaderlens.model.module import Module
-from shaderlens.passes.identity import other_hashes
+from shaderlens.passes.identity import declaration_hashes, other_hashes
 from shaderlens.passes.pressure.figures import figures
+
+_DESCRIBED = (
+    "!dx.entryPoints", "!dx.resources", "!dx.version", "!dx.valver", "!dx.shaderModel", "target triple",
+)  # fmt: skip
+"""The sections say most of what these hold."""
+_INTERFACE = ("Entry points", "Signatures", "Resources", "Other changes")
 
 
 class Differences(NamedTuple):
     paragraphs: list[str]
     """Markdown; none where the two agree. A removal's line is the old file's."""
-    is_code_identical: bool
+    has_same_instructions: bool
+    has_same_interface: bool
+    """Whether no more than the target and the flags differ outside the instructions."""
 
 
 def differences(old: Module, new: Module) -> Differences:
@@ -32,12 +40,19 @@ def differences(old: Module, new: Module) -> Differences:
         "Code": (in_code := list(code.first_differences(old, new, pairs))),
     }
     listed = {title: list(lines) for title, lines in sections.items()}
-    if not any(listed.values()):  # Else these would mostly repeat what the sections say.
-        before, after = other_hashes(old), other_hashes(new)
-        changed = (name for name in before | after if before.get(name) != after.get(name))
-        listed["Other changes"] = [markdown.text(f"in {name}") for name in changed]
-    return Differences(
-        ["\n  ".join([f"# {title}", *lines]) for title, lines in listed.items() if lines], not in_code
+    said = _DESCRIBED if any(listed.values()) else ()
+    listed["Other changes"] = [markdown.text(f"in {name}") for name in _others(old, new) if name not in said]
+    paragraphs = ["\n  ".join([f"# {title}", *lines]) for title, lines in listed.items() if lines]
+    return Differences(paragraphs, not in_code, not any(listed[title] for title in _INTERFACE))
+
+
+def _others(old: Module, new: Module) -> Iterator[str]:
+    before, after = other_hashes(old), other_hashes(new)
+    yield from (name for name in before | after if before.get(name) != after.get(name))
+    # A declaration on one side only shows among the operations, if it is called at all.
+    before, after = declaration_hashes(old), declaration_hashes(new)
+    yield from (
+        f"the declaration of {name}" for name in after if before.get(name, after[name]) != after[name]
     )
 
 

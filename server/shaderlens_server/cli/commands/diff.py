@@ -10,7 +10,7 @@ from pathlib import Path
 
 from shaderlens.base.wording import plural, printable
 from shaderlens.ide.comparison.folders import folder_differences
-from shaderlens.ide.comparison.modules import differences
+from shaderlens.ide.comparison.modules import Differences, differences
 from shaderlens.ide.markdown import to_plain
 from shaderlens.ide.reports.survey import Json
 from shaderlens_server.cli.batch import Batch, add_batch_options
@@ -51,10 +51,16 @@ def _compare_files(arguments: Namespace) -> int:
     for module, found in zip(new, compared, strict=True):
         paragraphs += [printable(f"== {module.title}")] * bool(found.paragraphs and len(new) > 1)
         paragraphs += map(to_plain, found.paragraphs)
-    is_identical = all(found.is_code_identical for found in compared)
-    closing = [_IDENTICAL if paragraphs else f"{_IDENTICAL} Nothing else changed."] * is_identical
-    print(*paragraphs, *closing, sep="\n\n")
+    print(*paragraphs, *_conclusion(compared), sep="\n\n")
     return FOUND_ERRORS if paragraphs else CLEAN
+
+
+def _conclusion(compared: list[Differences]) -> list[str]:
+    if not all(found.has_same_instructions for found in compared):
+        return []
+    if not all(found.has_same_interface for found in compared):
+        return ["No instruction changed."]
+    return [_IDENTICAL + " Nothing else changed." * (not any(found.paragraphs for found in compared))]
 
 
 def _compare_folders(arguments: Namespace) -> int:
