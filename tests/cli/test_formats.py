@@ -110,3 +110,10 @@ def test_no_name_reaches_a_log_as_a_command(shaderlens, write, command, name):
     assert not re.search(r"##(vso)?\[|^\s*::", printed, re.MULTILINE)
     if "json" in command:
         assert name in str(json.loads(printed))
+
+
+@pytest.mark.skipif(os.name == "nt", reason="a file name cannot hold a colon")
+def test_github_gets_an_odd_name_in_its_own_escapes(shaderlens, write):
+    write("::a,\n50%.ll", DEBUG_BUILD)
+    output = shaderlens(*CHECK, "--format", "github", "::a,\n50%.ll")[1]
+    assert output.startswith("::error file=%3A%3Aa%2C%0A50%25.ll,line=6,")

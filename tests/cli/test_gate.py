@@ -41,6 +41,9 @@ def test_no_project_file_softens_an_option(shaderlens, write, option, rule, seve
         ("a.ll", "; only a comment\n"),
         ("a.dxil", ""),
         ("a.cso", ""),
+        ("a.cso", bytes(range(256))),
+        ("a.dxo", b"DXB"),
+        ("a.dxil", "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 3120\n"),
         ("a.dxil", b"BC\xc0\xde" + bytes(8)),
         ("a.ll", "shade.hlsl:3:1: error: unknown type name\nflaot x;\n^\n"),
     ],
@@ -53,13 +56,14 @@ def test_what_a_failed_compile_leaves_fails(shaderlens, write, name, content, fo
     assert (status, f"{name}: " in errors, "1 failed" in errors) == (2, True, True)
 
 
-def test_a_header_of_dxcs_is_found_and_other_files_are_counted(shaderlens, write):
-    write("d/shader.h", f"#if 0\n{BUGS}\n#endif\n".replace("\n", "\r\n"))
+@pytest.mark.parametrize("header", ["shader.h", "shader.inc", "SHADER.HPP"])
+def test_a_header_of_dxcs_is_found_and_other_files_are_counted(shaderlens, write, header):
+    write(f"d/{header}", f"#if 0\n{BUGS}\n#endif\n".replace("\n", "\r\n"))
     write("d/plain.h", "#pragma once\n")
     write("d/old.d3dasm", "cs_5_0\ndcl_temps 1\n")
     write("d/scanner.ll", FLEX)
     status, output, errors = shaderlens("check", FAST, "d")
-    assert (status, "shader.h:" in output) == (1, True)
+    assert (status, f"{header}:" in output) == (1, True)
     assert "old.d3dasm: skipped, as it is DXBC assembly" in errors
     assert errors.splitlines()[-1].startswith("1 file checked, 3 skipped: 2 errors")
 
@@ -143,7 +147,13 @@ def test_a_link_to_a_missing_shader_fails(shaderlens, write):
 @posix_only
 @pytest.mark.parametrize(
     ("command", "status"),
-    [("check - <&-", 2), ("serve <&-", 2), ("analyze a.ll >&-", 2), ("check --no-verifier a.ll 2>&-", 0)],
+    [
+        ("check - <&-", 2),
+        ("serve <&-", 2),
+        ("debug <&-", 2),
+        ("analyze a.ll >&-", 2),
+        ("check --no-verifier a.ll 2>&-", 0),
+    ],
 )
 def test_a_closed_stream(write, command, status):
     write("a.ll", BLUR)

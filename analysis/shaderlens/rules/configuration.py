@@ -15,7 +15,7 @@ def updated(settings: Settings, values: Mapping[str, object]) -> tuple[Settings,
     for name in changed.forbidden_flags:
         if name not in settings.forbidden_flags and not (find_flag(name) or find_capability(name)):
             problems.append(
-                f"'check.forbid': {name!r} is no shader flag or SPIR-V capability.{_nearest(name)}"
+                f"'check.forbid': {name!r} is no known shader flag or SPIR-V capability.{_nearest(name)}"
             )
     for name in sorted(dict(changed.severities).keys() - dict(settings.severities).keys()):
         if name not in all_rules():

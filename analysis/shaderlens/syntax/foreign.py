@@ -71,6 +71,7 @@ _LLVM = re.compile(
     re.MULTILINE,
 )
 _OTHER_TEXT = Foreign("some other kind of text", "Open what `dxc -Fc` or `clang -S -emit-llvm` writes.")
+UNKNOWN_FORMATS = (_BINARY, _OTHER_TEXT)
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 
 

@@ -26,8 +26,6 @@ _FEW_FILES = 4
 _LARGEST_CHUNK = 16
 _MOST_PROCESSES = 61  # Windows's limit.
 _SKIPS_NAMED = 10
-_OUTPUT_SUFFIXES = (".ll", ".dxil", ".cso", ".dxbc")
-"""An empty file with one of these is a failed compile."""
 
 
 def add_batch_options(parser: ArgumentParser) -> None:
@@ -88,7 +86,7 @@ class Batch:
             self.fail(name, f"{name}: {found.error}")
         elif found.folder and os.path.exists(name) and not os.path.isfile(name):
             self._skip(name, "no regular file")
-        elif found.folder and not (name.lower().endswith(_OUTPUT_SUFFIXES) or may_hold_shader(name)):
+        elif found.folder and not may_hold_shader(name):
             self.skipped += 1  # One of a project's many ordinary headers, say.
         else:
             settings, may_be_other = self.finder.for_file(name), bool(found.folder) or skip_others

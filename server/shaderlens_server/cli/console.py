@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from typing import BinaryIO
 
 from shaderlens.base.wording import LOG_COMMAND, printable
 
@@ -12,6 +13,12 @@ CLEAN, FOUND_ERRORS, FAILED = 0, 1, 2
 
 class CommandError(Exception):
     """The call is wrong or a file cannot be used. Its message is one line for the user."""
+
+
+def standard_input() -> BinaryIO:
+    if sys.stdin is None:
+        raise CommandError("standard input is closed")
+    return sys.stdin.buffer
 
 
 def complain(message: str) -> None:

@@ -13,7 +13,7 @@ from shaderlens.base.wording import printable
 from shaderlens.model.source import Source
 from shaderlens.rules.diagnose import diagnose
 from shaderlens.rules.repeats import once_per_statement
-from shaderlens.syntax.foreign import LEX_SCANNER
+from shaderlens.syntax.foreign import LEX_SCANNER, UNKNOWN_FORMATS, Foreign
 from shaderlens.syntax.statements import Form
 from shaderlens_server.cli.cache import product_identity
 from shaderlens_server.cli.console import CommandError
@@ -24,6 +24,7 @@ from shaderlens_server.llvm.verdicts import llvm_diagnostics
 from shaderlens_server.loader.errors import LoadError
 from shaderlens_server.loader.hlsl import as_shown
 from shaderlens_server.loader.load import read_file, related_files
+from shaderlens_server.loader.search import OUTPUT_SUFFIXES
 
 _WITHOUT_LLVM = "Pass --no-verifier to check without it."
 
@@ -96,9 +97,8 @@ def _examined(job: Job) -> Result:
             data, fixed = fix_file(job.name, data, job.settings)
         source = require_code(job.name, loaded_from(job.name, data, job.settings))
     except NotLlvmText as error:
-        # Only flex shares `.ll`. Anything else under that name is a build gone wrong.
-        is_other = error.foreign is LEX_SCANNER or os.path.splitext(job.name)[1].lower() != ".ll"
-        return Result(skipped=error.foreign.name) if job.may_be_other and is_other else _failed(error)
+        is_skipped = job.may_be_other and _shares_suffix(error.foreign, job.name.lower())
+        return Result(skipped=error.foreign.name) if is_skipped else _failed(error)
     except CommandError as error:
         return _failed(error)
     _recent_forms.extend(form for module in source.modules for run in module.runs for form in run.by_form)
@@ -112,6 +112,13 @@ def _examined(job: Job) -> Result:
         result.failures or any(r.diagnostic.code == "SpirvBackEndFailed" for r in result.records)
     )
     return result._replace(fixed=fixed, key=cache_key(job, data) if is_lasting else b"")
+
+
+def _shares_suffix(foreign: Foreign, name: str) -> bool:
+    """Rather than being what a failed build, or a checkout without Git LFS, left under a shader's name."""
+    if name.endswith(".ll"):
+        return foreign is LEX_SCANNER
+    return not (foreign in UNKNOWN_FORMATS and name.endswith(OUTPUT_SUFFIXES))
 
 
 def _failed(error: CommandError) -> Result:

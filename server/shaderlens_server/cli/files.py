@@ -9,7 +9,7 @@ from shaderlens.base.settings import Settings
 from shaderlens.base.wording import printable
 from shaderlens.model.source import Source
 from shaderlens.syntax.foreign import Foreign
-from shaderlens_server.cli.console import CommandError
+from shaderlens_server.cli.console import CommandError, standard_input
 from shaderlens_server.loader.errors import CompileFailed, LoadError, NotAShader
 from shaderlens_server.loader.load import load_bytes, read_file, read_stream
 
@@ -23,12 +23,8 @@ class NotLlvmText(CommandError):
 def read_bytes(name: str) -> bytes:
     if name != "-" and os.path.isdir(name):
         raise CommandError(f"{name}: this is a directory, and only `check`, `report` and `diff` take one")
-    if name == "-" and sys.stdin is None:
-        raise CommandError("standard input is closed")
-    try:
-        return read_stream(name, sys.stdin.buffer) if name == "-" else read_file(name)
-    except LoadError as error:
-        raise CommandError(str(error)) from error
+    with as_command_errors(name):
+        return read_stream(name, standard_input()) if name == "-" else read_file(name)
 
 
 def load(name: str, settings: Settings) -> Source:

@@ -84,7 +84,7 @@ def as_github(name: str, diagnostic: Diagnostic, sources: SourcePaths) -> str:
     if origin and (path := sources.of(name, origin)):
         details.insert(1, f"in {place(name, diagnostic.range)}")
         name, fields = path, {"line": origin.line, "col": origin.column or 1}
-    properties = {"file": printable(Path(name).as_posix()), **fields, "title": diagnostic.code}
-    written = ",".join(f"{key}={escaped(str(value), ':,')}" for key, value in properties.items())
+    properties = {"file": Path(name).as_posix(), **fields, "title": diagnostic.code}
+    written = ",".join(f"{key}={printable(escaped(str(value), ':,'))}" for key, value in properties.items())
     message = escaped("\n".join([diagnostic.message, *details]))
     return f"::{LEVELS.get(diagnostic.severity, 'notice')} {written}::{message}"

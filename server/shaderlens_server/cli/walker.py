@@ -42,8 +42,7 @@ def shader_files(arguments: Iterable[str]) -> list[Found]:
 
 
 def has_shader_suffix(name: str) -> bool:
-    suffix = os.path.splitext(name)[1].lower()
-    return suffix == ".ll" or suffix in SEARCHED_SUFFIXES
+    return name.lower().endswith(SEARCHED_SUFFIXES)
 
 
 def _searched(root: str) -> list[Found]:

@@ -63,6 +63,6 @@ def is_offload_test(name: str, text: str) -> bool:
 def is_hlsl(name: str, text: str, foreign: Foreign | None) -> bool:
     """Under a name that promises a compiled shader, HLSL is a mistake. So is what a search finds."""
     suffix = os.path.splitext(name)[1].lower()
-    if suffix == ".ll" or suffix in SEARCHED_SUFFIXES:
+    if suffix in SEARCHED_SUFFIXES:
         return False
     return foreign is HLSL or (suffix in _SUFFIXES and not _IR.search(text)) or is_offload_test(name, text)

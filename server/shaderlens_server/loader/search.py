@@ -7,15 +7,16 @@ from shaderlens.binary import magic
 from shaderlens.binary.errors import Corrupt
 from shaderlens_server.encoding import decode
 
-SEARCHED_SUFFIXES = frozenset((".d3dasm", ".dxil", ".cso", ".dxbc", ".bin", ".pdb", ".h"))
-"""Besides `.ll`. Other formats use them too, so the content decides."""
-
-_TEXT_SUFFIXES = (".d3dasm", ".dxil")
+OUTPUT_SUFFIXES = (".ll", ".d3dasm", ".dxil", ".cso", ".dxbc", ".dxo")
+"""A file with one of these that is empty, or of no known format, is a build gone wrong."""
+_HEADER_SUFFIXES = (".h", ".hpp", ".inc", ".inl")
+SEARCHED_SUFFIXES = (*OUTPUT_SUFFIXES, *_HEADER_SUFFIXES, ".bin", ".pdb")
+"""Other formats use them too, so the content decides."""
 
 
 def may_hold_shader(path: str) -> bool:
     """Cheap, also for a huge file. Where it says yes, loading may still raise `NotAShader` or `LoadError`."""
-    if path.lower().endswith(_TEXT_SUFFIXES):
+    if path.lower().endswith(OUTPUT_SUFFIXES):
         return True
     try:
         with open(path, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
@@ -25,7 +26,7 @@ def may_hold_shader(path: str) -> bool:
                 return Pdb(data).holds_shader()
             if magic.is_compiled(data):
                 return True
-            text = decode(data[:MAX_FILE_BYTES]) if path.lower().endswith(".h") else ""
+            text = decode(data[:MAX_FILE_BYTES]) if path.lower().endswith(_HEADER_SUFFIXES) else ""
             return magic.may_embed_container(text) or f"\n{magic.LISTING}" in text
     except ValueError:  # It is empty.
         return False

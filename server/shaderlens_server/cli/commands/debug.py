@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from shaderlens_server.cli.console import CLEAN
+from shaderlens_server.cli.console import CLEAN, standard_input
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -10,6 +10,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    standard_input()
     from shaderlens_server.dap.start import serve  # `--help` must not wait for numpy.
 
     serve()

@@ -1,9 +1,8 @@
 """Run the language server on standard input and output."""
 
-import sys
 from argparse import ArgumentParser, Namespace
 
-from shaderlens_server.cli.console import CLEAN, CommandError
+from shaderlens_server.cli.console import CLEAN, standard_input
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -11,8 +10,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    if sys.stdin is None:
-        raise CommandError("standard input is closed")
+    standard_input()
     from shaderlens_server.lsp.start import serve  # `--help` should not wait for pygls.
 
     serve()
