@@ -179,10 +179,10 @@ def other_hashes(module: Module) -> dict[str, str]:
     }
 
 
-def declaration_hashes(module: Module) -> dict[str, bytes]:
+def declaration_hashes(module: Module) -> dict[str, str]:
     """Of the functions that it declares and does not define."""
     return {
-        each.name: _Hasher(module).statement(each)
+        each.name: _Hasher(module).statement(each).hex()
         for each in module.symbols.declarations
         if isinstance(each, FunctionHeader) and each.name and each.name not in module.function_by_name
     }
