@@ -25,6 +25,8 @@ _BATCH_THREADS = 1 << 16
 """Fewer leave the time to Python, and more to the caches."""
 _BATCH_BYTES = 64 << 20
 _RETRYING_THREADS = 256
+_SPARE_BYTES = 30 << 20
+"""Once glibc has freed a block this large, it keeps freed arrays instead of mapping each new one afresh."""
 
 
 class Options(NamedTuple):
@@ -52,6 +54,7 @@ class Execution:
         options, first_number = self.options, self._log.begin(stage)
         if first_number + stage.count > MOST_THREADS:
             raise CannotRun(f"{stage.count:,} threads are more than the limit of {MOST_THREADS:,}.")
+        np.empty(_SPARE_BYTES, np.uint8)
         watched = stage.find(options.watch) if options.watch and not self._recorders else None
         for seating in self._seatings(stage, first_number):
             recorder = None
