@@ -10,7 +10,7 @@ from shaderlens.model.function import Function
 from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
 from shaderlens.model.runs import Run
-from shaderlens.model.views import ElementPointer, ExtractElement, InsertElement, view
+from shaderlens.model.views import ElementPointer
 from shaderlens.passes.indices import leaves_object, stray_indices
 from shaderlens.rules.rule import Finding, Rule, Severity, checks, in_function
 from shaderlens.rules.validator.dispatch import EVERY, on_opcode, on_operation
@@ -53,12 +53,9 @@ def _step_faults(step: ElementPointer, sizes: DataLayout) -> Iterator[tuple[int,
 def _of_form(form: Form, context: _Context) -> list[tuple[int, str]]:
     """Each with the operand's place."""
     faults: list[tuple[int, str]] = []
-    match view(form):
-        case ElementPointer() as step if not (context.is_validated and leaves_object(step, context.sizes)):
-            faults += _step_faults(step, context.sizes)
-        case ExtractElement(vector=vector, index=index) | InsertElement(vector=vector, index=index):
-            if 0 < vector.type.length <= (index.unsigned or 0) and "vscale" not in vector.type.text:
-                faults.append((len(form.operands) - 1, f"Index {index.integer} is outside {vector.type}."))
+    step = ElementPointer.of(form)
+    if step and not (context.is_validated and leaves_object(step, context.sizes)):
+        faults += _step_faults(step, context.sizes)
     pending = [
         (place, operand)
         for place, operand in enumerate(form.operands)
