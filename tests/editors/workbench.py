@@ -40,9 +40,12 @@ QUIET_SETTINGS = {
 
 
 def write_settings(home, settings):
-    file = home / "data" / "User" / "settings.json"
-    file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_text(json.dumps({**QUIET_SETTINGS, **settings}))
+    """code-server is a remote machine, so a setting of machine scope counts only in that machine's file."""
+    compiler = {key: value for key, value in settings.items() if key.startswith("shaderlens.server.compiler")}
+    for level, values in {"User": {**QUIET_SETTINGS, **settings}, "Machine": compiler}.items():
+        file = home / "data" / level / "settings.json"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(json.dumps(values))
 
 
 @contextmanager

@@ -15,4 +15,4 @@ def root_binding(module: Module, settings: Settings, resource: Resource | None) 
     if not chosen:
         return ""
     slot = chosen[0].coverage.slot_of(resource)
-    return slot.place_of(resource.lower_bound) if slot else "not in the root signature"
+    return slot.place_of(resource.lower_bound) if slot else "not bound by the root signature"

@@ -1,6 +1,8 @@
 import type { Table } from "../../protocol";
 import { html, linkTo, section } from "./dom";
 
+const SHORT_CELL = 12;
+
 /** The server marks code with backticks. */
 function withCode(text: string): (Element | string)[] {
   return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? html("code", {}, part) : part));
@@ -11,7 +13,7 @@ export function drawTable({ title, rows, omitted }: Table): Element {
     html(
       "tr",
       linkTo(line),
-      ...cells.map((cell) => html("td", {}, ...withCode(cell))),
+      ...cells.map((cell) => html("td", cell.length <= SHORT_CELL ? { class: "short" } : {}, ...withCode(cell))),
       html("td", { class: "line" }, line === null ? "" : `line ${line + 1}`),
     ),
   );
