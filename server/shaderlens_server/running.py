@@ -175,14 +175,7 @@ def _job(
 
 def _lowered(shader: ShaderFile, entry: str, stage: Stage | None = None) -> Program:
     with _in(shader):
-        program = lower(*shader.entry(entry, stage))
-    if program.entry.stage not in RUNNABLE_STAGES:
-        line = program.module.document.line_of(program.routines[0].function.start) + 1
-        message = (
-            f"This is a {program.entry.stage} shader, and only compute, vertex and pixel shaders can run."
-        )
-        raise RunError(shader.name, line_as_shown(line, shader.source), message)
-    return program
+        return lower(*shader.entry(entry, stage))
 
 
 @contextmanager

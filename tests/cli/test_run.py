@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from shaderlens.rules.rule import all_rules
+from tests.engine.kernels import kernel_text
 from tests.support import EXAMPLES
 
 QUAD = Path(__file__).parents[1] / "engine" / "shaders"
@@ -132,3 +133,47 @@ def test_a_pixel_or_a_vertex_runs_alone(shaderlens):
 def test_what_cannot_run_says_why(shaderlens, arguments, expected):
     status, output, errors = shaderlens("run", "--json", *arguments)
     assert (status, output) == (2, "") and expected in errors
+
+
+@pytest.mark.parametrize(
+    ("kind", "word", "messages"),
+    [
+        ("Buffer", "07000000", []),
+        (
+            "ByteAddressBuffer",
+            "00000000",
+            ["takes `Heaped` as a `Buffer`, which is not its 'Kind' in the pipeline"],
+        ),
+    ],
+)
+def test_a_computed_slot_of_the_heap_must_hold_the_kind_that_the_shader_takes(
+    shaderlens, kind, word, messages
+):
+    body = """
+        %slot = CreateHandleFromHeap %dx.types.Handle(i32 %id, i1 false, i1 true)
+        %typed = AnnotateHandle %dx.types.Handle(%dx.types.Handle %slot, %dx.types.ResourceProperties { i32 10, i32 261 })
+        %all = BufferLoad %dx.types.ResRet.i32(%dx.types.Handle %typed, i32 0, i32 undef)
+        %x = extractvalue %dx.types.ResRet.i32 %all, 0
+        write %id, %x"""
+    Path("heap.ll").write_text(
+        kernel_text(body, size=1, extra="%dx.types.ResourceProperties = type { i32, i32 }")
+    )
+    Path("heap.yaml").write_text(f"""
+        Shaders: [{{Stage: Compute, Entry: main}}]
+        Buffers: [{{Name: Heaped, Format: UInt32, Channels: 2, Data: [7, 8]}}, {{Name: Out, Format: UInt32, FillSize: 4}}]
+        DescriptorSets:
+          - Resources:
+            - {{Name: Heaped, Kind: {kind}, HeapIndex: 0}}
+            - {{Name: Out, Kind: StructuredBuffer, DirectXBinding: {{Register: 0, Space: 0}}}}
+            - {{Name: Out, Kind: RWStructuredBuffer, DirectXBinding: {{Register: 0, Space: 0}}}}""")
+    output = json.loads(shaderlens("run", "--json", "heap.yaml", "heap.ll")[1])
+    assert output["buffers"]["Out"] == word
+    assert [
+        found["message"].partition(") ")[2].partition(", and")[0] for found in output["findings"]
+    ] == messages
+
+
+def test_a_shader_of_another_stage_is_refused_by_its_stage(shaderlens):
+    Path("hull.ll").write_text(kernel_text("").replace('"cs"', '"hs"').replace("@main()", "@main(i32 %p)"))
+    status, _, errors = shaderlens("run", "hull.ll")
+    assert status == 2 and "hull.ll:5: This is a hull shader, and only compute" in errors

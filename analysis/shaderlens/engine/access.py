@@ -13,7 +13,7 @@ from shaderlens.engine.findings.races import Touch
 from shaderlens.engine.memory import UNWRITTEN, WRITTEN, BufferMemory, Memory, VariableMemory
 from shaderlens.engine.racing import Entries, observe
 from shaderlens.engine.resources.formats import Array
-from shaderlens.engine.values import CLEAN, DType, Leaf, bare, bits, taint_of, tainted
+from shaderlens.engine.values import CLEAN, DType, Leaf, Tainted, bare, bits, taint_of, tainted
 
 
 class Place(NamedTuple):
@@ -32,6 +32,11 @@ class Place(NamedTuple):
     def present(self) -> Array:
         mapped = self.memory.mapped_bytes if self.memory else 0
         return self.inside if mapped is None else self.inside & (self.offsets < mapped)
+
+
+def _starts_trouble(call: Call, place: Place) -> bool:
+    """A bad handle is reported where it was made."""
+    return not (place.inside.all() or (place.memory is None and isinstance(call.operands[0], Tainted)))
 
 
 def load(call: Call, place: Place, dtype: DType) -> Leaf:
@@ -55,7 +60,7 @@ def read_taint(call: Call, place: Place, width: int, touch: Touch = Touch.READ) 
     if memory and memory.is_shared and touch is Touch.READ and not place.is_ordered:
         observe(call, memory, entries_of(call, place), width, touch, place.is_coherent)
     taint = stored_taint(call, memory, place, width) if isinstance(memory, VariableMemory) else CLEAN
-    if not place.inside.all():
+    if _starts_trouble(call, place):
         outside = place.describe
         bad = origins.begin(
             call, Taint.OUT_OF_BOUNDS, ~place.inside, lambda *at: f"reads {outside(*at)}", place.details
@@ -94,7 +99,7 @@ def entries_of(call: Call, place: Place) -> Entries:
 
 
 def report_outside(call: Call, place: Place, verb: str) -> None:
-    if call.batch.checks is None or place.inside.all():
+    if call.batch.checks is None or not _starts_trouble(call, place):
         return
     log, real = call.batch.checks.log, call.batch.real(call.threads)
     shape = (*place.offsets.shape[:-1], call.count)

@@ -16,6 +16,7 @@ from shaderlens.engine.program import Block, Edge, Program, Routine, Step
 from shaderlens.engine.table import rows
 from shaderlens.model import views
 from shaderlens.model.entries import EntryPoint
+from shaderlens.model.enums import RUNNABLE_STAGES
 from shaderlens.model.flow import blocks as model
 from shaderlens.model.flow.search import NO_NODE
 from shaderlens.model.function import Function
@@ -34,8 +35,12 @@ def lower(module: Module, entry: EntryPoint) -> Program:
     header = program.routines[0].function.header
     assert header
     with lowering.at(header):
+        if entry.stage not in RUNNABLE_STAGES:
+            raise CannotRun(
+                f"This is a {entry.stage} shader, and only compute, vertex and pixel shaders can run."
+            )
         if header.parameters:
-            raise CannotRun(f"`{entry.name}` takes parameters, which no entry point that can run does.")
+            raise CannotRun(f"A {entry.stage} shader's function takes no parameters.")
         if not 1 <= prod(entry.thread_group) <= MAX_GROUP_THREADS or min(entry.thread_group, default=1) < 1:
             raise CannotRun(f"A group has 1 to {MAX_GROUP_THREADS} threads, not {entry.thread_group}.")
     attributes = module.symbols.attributes(header)

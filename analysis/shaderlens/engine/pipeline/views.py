@@ -25,7 +25,7 @@ def view_of(descriptor: Descriptor, data: BufferData, name: str, member: Array) 
     layout = name, np.ascontiguousarray(member), data.format, data.channels, stride
     is_texture = kind.is_typed and kind is not ResourceKind.TypedBuffer
     made = Texture(*layout, shape=_shape(data, kind)) if is_texture else Buffer(*layout)
-    made.is_writable, made.is_raw = view.is_uav, kind is ResourceKind.RawBuffer
+    made.is_writable, made.kind = view.is_uav, kind
     made.counter = 0 if descriptor.has_counter else None
     made.mapped_bytes = None if descriptor.mapped_tiles is None else descriptor.mapped_tiles * TILE_BYTES
     return made

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from shaderlens.engine.resources.formats import Array, Format
+from shaderlens.model.enums import ResourceKind
 
 TILE_BYTES = 64 * 1024
 
@@ -27,7 +28,8 @@ class Buffer:
     counter: int | None = None
     mapped_bytes: int | None = None
     """Of a reserved resource. Past them it reads zero, drops writes and reports an unmapped status."""
-    is_raw: bool = False
+    kind: ResourceKind = ResourceKind.StructuredBuffer
+    """What the pipeline binds it as."""
 
     @property
     def count(self) -> int:

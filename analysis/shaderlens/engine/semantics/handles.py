@@ -8,6 +8,7 @@ from shaderlens.engine.call import Call
 from shaderlens.engine.descriptors import UNKNOWN, Descriptor
 from shaderlens.engine.findings.origins import Taint
 from shaderlens.engine.resources.bindings import HEAP
+from shaderlens.engine.resources.buffers import Buffer
 from shaderlens.engine.table import operation
 from shaderlens.engine.values import Value, bare, members, taint_of, tainted, uniform
 from shaderlens.model.enums import ResourceClass
@@ -92,8 +93,21 @@ def _annotate(call: Call) -> Value:
         call.value("res"),
     )
     assert subject
-    resource = descriptors.made[int(bare(handle)[0])].resource
+    (resource, declared), wanted = descriptors.made[int(bare(handle)[0])], _annotation(subject.form)
     if resource is None:
         return handle
-    annotated = uniform(descriptors.handle(Descriptor(resource, _annotation(subject.form))))
-    return tainted(annotated, taint_of(handle))
+    if declared == UNKNOWN and isinstance(resource, Buffer) and wanted.kind is not resource.kind:
+        return _misread(call, resource, wanted)
+    return tainted(uniform(descriptors.handle(Descriptor(resource, wanted))), taint_of(handle))
+
+
+def _misread(call: Call, resource: Buffer, wanted: Properties) -> Value:
+    """Only a run can tell what a computed index finds in a heap. Another kind counts as an empty slot."""
+
+    def describe() -> str:
+        return f"takes `{resource.name}` as a `{wanted.hlsl_type}`, which is not its 'Kind' in the pipeline"
+
+    origins = call.batch.origins
+    return tainted(
+        uniform(0), origins.begin(call, Taint.OUT_OF_BOUNDS, np.ones(1, bool), describe) if origins else None
+    )

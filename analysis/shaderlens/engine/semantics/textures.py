@@ -9,6 +9,7 @@ from shaderlens.engine.resources.textures import Texture
 from shaderlens.engine.table import operation
 from shaderlens.engine.typed_access import load_element, store_element
 from shaderlens.engine.values import Value, signed
+from shaderlens.model.enums import ResourceKind
 
 _SAMPLE_PATTERNS = {
     2: [(4, 4), (-4, -4)],
@@ -62,7 +63,7 @@ def _dimensions(call: Call) -> Value:
             sizes[shape.axes] = known[2] // (6 if shape.is_cube else 1)
         sizes[3] = shape.levels
     elif isinstance(resource, Buffer):
-        sizes[0] = len(resource.data) if resource.is_raw else resource.count
+        sizes[0] = len(resource.data) if resource.kind is ResourceKind.RawBuffer else resource.count
     return tuple(sizes)
 
 
