@@ -191,3 +191,52 @@ def test_an_edit_to_code_runs_no_check_of_metadata(monkeypatch):
 
 def test_no_rule_is_both_checked_and_said_never_to_fire():
     assert NEVER_RAISED.keys().isdisjoint(all_rules())
+
+
+SLOPE = "%slope = call float @dx.op.unary.f32(i32 83, float 1.0)"
+NODE = "i32 8, i32 15, i32 13, i32 1, i32 4, !{i32 1, i32 1, i32 1}"
+RECORD = "i32 20, !{!{i32 1, i32 97}}"
+STAGE = {"SmIncompatibleStage", "SmIncompatibleOperation"}
+
+
+def validator(minor, producer="dxc 1.9"):
+    return f'\n!dx.valver = !{{!7}}\n!7 = !{{i32 1, i32 {minor}}}\n!llvm.ident = !{{!8}}\n!8 = !{{!"{producer}"}}'
+
+
+def annotations(profile, subject):
+    listing = f"!3 = !{{i32 {subject}, void ()* @main, !{{!{{i32 0, !{{}}, !{{}}}}}}}}"
+    return f"; {profile}\n!dx.typeAnnotations = !{{!3}}\n{listing}"
+
+
+@pytest.mark.parametrize(
+    ("example", "expected"),
+    [
+        (f"; cs_6_6\n{SLOPE}{validator(7)}", STAGE),
+        (f"; cs_6_6\n{SLOPE}{validator(8)}", set()),
+        (f"; cs_6_6\n{SLOPE}{validator(7, 'dxcoob 1.7.2308.7')}", set()),
+        (f"; ps_6_6\n{SLOPE}{validator(7)}", set()),
+        ("; lib_6_8\n!95 = !{i32 11, !{i32 32}}", {"SmWaveSizeNeedsSM66or67"}),
+        ("; lib_6_8\n!95 = !{i32 24, i32 64}", {"MetaWellFormed"}),
+        (f"; lib_6_8\n!0 = !{{{NODE}, {RECORD}}}", set()),
+        (f"; lib_6_8\n!0 = !{{{NODE}, {RECORD}, {RECORD}}}", {"DeclMultipleNodeInputs"}),
+        ("; lib_6_3\n!dx.entryPoints = !{!90, !91, !90}", set()),
+        (annotations("cs_6_1", 4), set()),
+        (annotations("cs_6_2", 4), {"MetaWellFormed"}),
+        ("!llvm.ident = !{!3}\n!3 = !{i32 1}", {"BitcodeValid"}),
+        ('!llvm.module.flags = !{!3}\n!3 = !{i32 2, !"a", i32 1}', set()),
+        ('!llvm.module.flags = !{!3, !3}\n!3 = !{i32 2, !"a", i32 1}', {"BitcodeValid"}),
+        ("call void @dx.op.discard.f32(i32 82, i1 true)", {"InstrIllegalDXILOpFunction"}),
+        ("; as_6_5\n%P = type { i32 }\n%p = alloca %P\ncall void @dx.op.go(i32 173, i32 1, i32 1, i32 1, %P* %p)", set()),
+        ("%row = call %dx.types.CBufRet.f16.8 @dx.op.cbufferLoadLegacy.f16(i32 59, %dx.types.Handle %cbuffer, i32 0)", {"InstrOload"}),
+        ("; cs_6_0\n@on = external addrspace(3) global i1\n%old = atomicrmw or i1 addrspace(3)* @on, i1 true seq_cst", {"BitcodeValid"}),
+        ("%slot = alloca i32\nstore float 1.0, float* %slot", {"WrongPointerType"}),
+        ("@slot = internal global i32 0\nstore float 1.0, float* @slot", {"WrongPointerType"}),
+    ],
+)  # fmt: skip
+def test_verdicts_at_the_edges_of_rules(example, expected):
+    assert codes(example) == expected
+
+
+def test_a_constant_is_no_handle():
+    load = "%size = call %dx.types.Dimensions @dx.op.getDimensions(i32 72, %dx.types.Handle undef, i32 0)"
+    assert codes(load) >= {"InstrNoReadingUninitialized", "InstrHandleNotFromCreateHandle"}

@@ -72,6 +72,8 @@ class Resource(NamedTuple):
     type: Type
     """The HLSL type's struct, without any array around it."""
     node: str
+    is_array: bool = False
+    """Whether its variable is declared as one. An opaque pointer may be."""
 
     @property
     def binding(self) -> str:
@@ -105,7 +107,8 @@ def read_resources(
         for node in declared.children() if declared else ():
             number, symbol, variable = node.unsigned(0) or 0, node.global_name(1), node.get(1)
             name = node.string(2) or names.get((resource_class, number))
-            hlsl_type = _without_arrays(variable.type.element if variable else None, symbols, symbol)
+            pointee = variable.type.element if variable else None
+            hlsl_type = _without_arrays(pointee, symbols, symbol)
             yield Resource(
                 _declared_properties(resource_class, node, types.scalar_count(types.member(hlsl_type, [0]))),
                 number,
@@ -116,6 +119,7 @@ def read_resources(
                 symbol,
                 hlsl_type,
                 node.name,
+                pointee is None or pointee.kind is TypeKind.ARRAY,
             )
 
 

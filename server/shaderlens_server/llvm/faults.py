@@ -36,6 +36,11 @@ _WRONG_TYPE = re.compile(
     | initializer\ with\ struct""",
     re.VERBOSE,
 )
+_NO_SUCH_TYPE = re.compile(
+    "invalid (?:vector|array) element type|invalid element type for struct|zero element vector"
+    "|Cannot allocate unsized type|loading unsized types|storing unsized types"
+)
+"""Later versions may allow more, but DXIL's does not."""
 _MISTYPED_NAME = re.compile(r"'[%@].*' defined with type ")
 _WRONG_CONSTANT = ("duplicate case value", "case value is not", "alignment is not a power")
 _NO_TERMINATOR = ("expected instruction opcode", "function body requires")
@@ -50,6 +55,8 @@ def parser_fault(module: Module, statement: Statement, offset: int, message: str
     if isinstance(statement, Label | FunctionEnd):
         sentence = "The block above has no terminator, such as `br` or `ret`."
         return MALFORMED_BLOCK.at(parts.whole, sentence) if message.startswith(_NO_TERMINATOR) else None
+    if _NO_SUCH_TYPE.match(message):
+        return WRONG_TYPE.at(span, sentence) if module.dialect is Dialect.DXIL else None
     if not isinstance(statement, Instruction | GlobalVariable):
         return None
     if _MISTYPED_NAME.match(message):

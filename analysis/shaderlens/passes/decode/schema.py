@@ -52,6 +52,8 @@ class Shape:
     """For a list of tags and values."""
     variants: Mapping[int, "Shape"] = field(default_factory=dict)
     """By the number in the last fixed slot, the shape to use instead."""
+    other_variant: int | None = None
+    """The one that DXC takes for an unknown number. Without it, DXC refuses the node."""
     may_be_longer: bool = False
     """Whether DXC ignores what follows the fixed slots."""
 
@@ -247,6 +249,7 @@ _ANNOTATIONS = Shape(
             "Annotations of functions", _ANNOTATED, _slots(_FUNCTION_SLOT, Slot("annotation", _FUNCTION))
         ),
     },
+    other_variant=1,
 )
 
 _QUALIFIERS = _list("Payload fields", "field", _tagged("Payload field", "access qualifiers"))

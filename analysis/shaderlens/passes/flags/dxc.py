@@ -109,7 +109,7 @@ def _code_flags(function: Function, context: _Context) -> _Scan:
 def _disabled_bits(shader: Shader, declared: int) -> int:
     """Bits that the rules report and this module cannot have."""
     may_alias = declared != 0 and not declared & Bit.MayNotAlias
-    is_too_old = (shader.dxil_version or (1, 0)) < (1, 7)
+    is_too_old = (1, 0) <= (shader.dxil_version or (1, 0)) < (1, 7)  # The major version 0 is the newest.
     disabled = Bit.MayNotAlias if may_alias or is_too_old else 0
     return disabled | (_FUNCTION_ONLY_BITS if validator_of(shader) < (1, 8) else 0)
 

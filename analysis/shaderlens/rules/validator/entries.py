@@ -102,6 +102,16 @@ class Entry(NamedTuple):
         return self.state[name].value if name in self.state else 0
 
 
+def listed_properties(symbols: Symbols) -> list[Node]:
+    """Of all that `!dx.entryPoints` lists, with a library's first entry, which is no entry point."""
+    return [properties for node in symbols.listed("!dx.entryPoints") if (properties := node.child(4))]
+
+
+def tag_places(properties: Node, *tags: EntryTag) -> list[int]:
+    """A tag may be repeated."""
+    return [place for place in range(0, len(properties), 2) if properties.integer(place) in tags]
+
+
 def load_entry(point: EntryPoint, symbols: Symbols, module_stage: Stage) -> Entry:
     properties = properties_node(symbols, point)
     holder = properties.name if properties else point.node

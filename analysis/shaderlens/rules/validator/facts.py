@@ -18,7 +18,7 @@ from shaderlens.rules.validator.loading import Flaw, flaws
 from shaderlens.rules.validator.matrices import Matrix, read_matrices
 from shaderlens.syntax.names import has_prefix
 from shaderlens.syntax.statements import FunctionHeader, GlobalVariable, SeparatorKind
-from shaderlens.syntax.types import Type, TypeKind
+from shaderlens.syntax.types import Type
 
 PREVIEW_MODEL = (6, 10)
 OFFLINE_MODEL = (6, 15)
@@ -44,8 +44,6 @@ class Facts:
     """Its shader has no entry points, so that an edit to one leaves the other functions' results valid."""
     is_complete: bool
     """Whether this is a whole module of DXC's with readable metadata. If not, absence proves nothing."""
-    resource_arrays: frozenset[str]
-    """The metadata nodes of the resources that are declared as arrays."""
     matrices: dict[Type, Matrix]
     data_layout: DataLayout
     precision: int
@@ -159,7 +157,6 @@ def _targets(symbols: Symbols, context: tuple[Glossary, DataLayout, bool]) -> Ta
     facts = Facts(
         replace(glossary, shader=replace(shader, entries=())),
         is_loaded and not flawed and shader.has_metadata and is_known_profile(shader),
-        frozenset(r.node for r in shader.resources if _is_array(symbols.node(r.node))),
         read_matrices(symbols),
         data_layout,
         (declared.mask if declared else 0) & (Bit.LowPrecision | Bit.NativeLowPrecisionMode),
@@ -209,12 +206,6 @@ def _by_function(entries: list[Entry], facts: Facts) -> dict[str, Target]:
 
 def _is_intact(run: Run, symbols: Symbols) -> bool:
     return not run.broken and all(name[0] != "!" for name in run.uses.difference(symbols.definitions))
-
-
-def _is_array(resource: Node | None) -> bool:
-    variable = resource.get(1) if resource else None
-    pointee = variable.type.element if variable else None
-    return pointee is None or pointee.kind is TypeKind.ARRAY
 
 
 def _handle_kind(resource: Node | None) -> ResourceKind | None:

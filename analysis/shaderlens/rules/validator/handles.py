@@ -84,7 +84,7 @@ def created_range(form: Form, facts: Facts) -> Resource | Refusal:
     resource = declared[position]
     if index is None:
         refusal = Refusal("index", f"{resource.title} is no array, so index must be a constant.")
-        return resource if resource.node in facts.resource_arrays else refusal
+        return resource if resource.is_array else refusal
     first, last = resource.lower_bound, last_register(resource)
     if first <= index <= last:
         return resource

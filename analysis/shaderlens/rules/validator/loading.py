@@ -37,6 +37,8 @@ def flaws(symbols: Symbols, shader: Shader) -> Iterator[Flaw]:
         seen.add((id(node.value), shape))
         checkpoint()
         key = node.unsigned(len(shape.fixed) - 1)
+        if key not in (None, *shape.variants) and shape.other_variant is not None:
+            key = shape.other_variant
         if shape.variants and key is not None and key not in shape.variants:
             yield (
                 field_of(symbols, node, len(shape.fixed) - 1),

@@ -2,6 +2,7 @@
 
 from shaderlens.base.wording import listed, plural
 from shaderlens.model.prototypes import FIXED_TYPES, SCALARS, overload_suffix, type_of
+from shaderlens.rules.validator.facts import Facts
 from shaderlens.rules.validator.handles import HANDLE
 from shaderlens.rules.validator.sites import Call
 from shaderlens.syntax.names import plain_name
@@ -79,12 +80,15 @@ def _count_fault(call: Call) -> str | None:
     )
 
 
-def _expected(notation: str, overload: Type, is_complete: bool) -> Type | None:
+def _expected(notation: str, overload: Type, facts: Facts) -> Type | None:
+    if notation == "$cb" and facts.is_complete and overload.bits == 16:
+        return type_of(notation, overload, facts.has_native_16_bit)
     if notation in _FROM_OVERLOAD:
         return None if overload is OPAQUE else type_of(notation, overload)
     fixed = FIXED_TYPES.get(notation)
     # LLVM's own lowering keeps target types for handles until its last pass, and linking renames structs.
-    return None if fixed and fixed.kind is TypeKind.NAMED and not (fixed is HANDLE and is_complete) else fixed
+    is_free = fixed and fixed.kind is TypeKind.NAMED and not (fixed is HANDLE and facts.is_complete)
+    return None if is_free else fixed
 
 
 def signature_fault(call: Call) -> str | None:
@@ -92,16 +96,22 @@ def signature_fault(call: Call) -> str | None:
         return fault
     overload = next(iter(overload_types(call)), OPAQUE)
     for name, notation, actual in _slots(call):
-        expected = _expected(notation, overload, call.facts.is_complete)
+        expected = _expected(notation, overload, call.facts)
         if expected not in (None, actual):
             return f"{name} of {call.name} must be {expected}, not {actual}."
     return None
 
 
 def has_its_name(call: Call) -> bool:
-    """Whether the callee is `dx.op.` and the operation's class and overload. DXC renames struct overloads."""
+    """Whether the callee is `dx.op.` and the operation's class and overload."""
     stem, _, suffix = plain_name(call.form.callee_name).removeprefix("dx.op.").partition(".")
-    overloads = overload_types(call)
-    is_plain = bool(overloads) and all(overload.scalar.bits for overload in overloads)
+    only = SCALARS.get(call.operation.overloads)  # `QuadVote` has one, which none of its types shows.
+    overloads = overload_types(call) or ([only] if only else [])
+    is_plain = all(overload.scalar.bits for overload in overloads)
     has_suffix = not is_plain or suffix == ".".join(map(overload_suffix, overloads))
     return has_suffix and stem.lower() == call.operation.class_name.lower()
+
+
+def is_renamed(call: Call) -> bool:
+    """DXC gives a function that may be overloaded on structs its proper name as it loads the module."""
+    return any(letter in call.operation.overloads for letter in _OTHER_OVERLOADS)

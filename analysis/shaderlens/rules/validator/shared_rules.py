@@ -30,6 +30,14 @@ MALFORMED = validator_rule(
     cannot load the module's own metadata it checks nothing else, and neither does shaderlens.""",
     "; cs_6_0\n!0 = !{i32 4, !{i32 8, i32 8«|, i32 1»}}",
 )
+UNVERIFIED = validator_rule(
+    "BitcodeValid",
+    "Module bitcode is invalid",
+    """LLVM's verifier refuses the module. Faults in the code have the names that start with `Llvm`. This one
+    is for LLVM's own metadata: `!range` lists pairs of bounds for a load or call of an integer, each node of
+    `!llvm.ident` holds one string, and a module flag is a behaviour, a unique name and a value.""",
+    "%slot = alloca i32\n%small = load i32, i32* %slot, !range !3\n!3 = !{i32 0«|, i32 4»}",
+)
 STRUCT_USE = validator_rule(
     "InstrDxilStructUser",
     "Dxil struct types should only be used by ExtractValue",

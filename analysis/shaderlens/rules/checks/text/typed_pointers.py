@@ -3,24 +3,29 @@
 from collections.abc import Iterator
 
 from shaderlens.base.settings import Settings
-from shaderlens.model.memo import memoized
+from shaderlens.base.wording import shortened
+from shaderlens.model.function import Scope
+from shaderlens.model.memo import memoized, once
 from shaderlens.model.module import Module
 from shaderlens.model.runs import Run
 from shaderlens.model.symbols import Symbols
+from shaderlens.model.type_table import TypeTable
 from shaderlens.model.views import (
     Access,
 )
 from shaderlens.rules.rule import Finding, Rule, Severity, checks
 from shaderlens.syntax.layout import layout
 from shaderlens.syntax.names import short_name
-from shaderlens.syntax.statements import Form, FunctionHeader
-from shaderlens.syntax.types import TypeKind, nested_types
+from shaderlens.syntax.statements import Form, FunctionHeader, GlobalVariable, Instruction
+from shaderlens.syntax.types import Type, TypeKind, nested_types, pointer
+from shaderlens.syntax.values import ValueKind
 
 WRONG_POINTEE = Rule(
     "WrongPointerType",
     Severity.ERROR,
     """In DXIL a pointer has a type. A load, store, atomic or `getelementptr` must name the type that its
-    pointer points to, and a call must have the types of the function that it calls.""",
+    pointer points to, a pointer must be used with the type that it is defined with, and a call must have the
+    types of the function that it calls.""",
     wrong="%slot = alloca float\nstore i32 1, float* %slot",
     right="%slot = alloca float\nstore float 1.0, float* %slot",
     scaffold=lambda body: f'target triple = "dxil-ms-dx"\n\ndefine void @main() {{\n{body}\nret void\n}}\n',
@@ -32,6 +37,60 @@ def wrong_pointer_types(module: Module, settings: Settings) -> Iterator[Finding]
     if module.triple == "dxil-ms-dx":
         for run in (run for function in module.functions for run in function.runs):
             yield from _findings(run, module.symbols)
+        for function in module.functions:
+            for findings in function.per_run(_mistyped_uses, module.types):
+                yield from findings
+
+
+@once
+def _local_pointers(form: Form) -> tuple[tuple[int, int, Type], ...]:
+    """The place, the slot and the type of each such operand."""
+    return tuple(
+        (place, operand.slot, operand.type)
+        for place, operand in enumerate(form.operands)
+        if operand.is_local and operand.type.kind is TypeKind.POINTER and operand.type.element
+    )
+
+
+def _mistyped_uses(run: Run, scope: Scope, types: TypeTable) -> list[Finding]:
+    findings = []
+    defined: dict[Form, Type] = {}
+    for form, instructions in run.by_form.items():
+        for place, slot, stated in _local_pointers(form):
+            for instruction in instructions:
+                name = instruction.names[slot]
+                match scope.definition(name):
+                    case Instruction(form=made):
+                        actual = defined.get(made) or defined.setdefault(made, types.result(made))
+                    case FunctionHeader(parameters=parameters):
+                        actual = next((each.type for each in parameters if each.name == name), stated)
+                    case _:
+                        continue
+                if _differs(actual, stated):
+                    span = layout(instruction).operand(place)
+                    findings.append(WRONG_POINTEE.at(span, _defined_as(name, actual, stated)))
+    return findings
+
+
+def _differs(actual: Type, stated: Type) -> bool:
+    """LLVM's verifier tells a pointer from what is none."""
+    return actual is not stated and actual.kind is stated.kind is TypeKind.POINTER and bool(actual.element)
+
+
+def _defined_as(name: str, actual: Type, stated: Type) -> str:
+    return f"{shortened(name)} is defined as {shortened(actual.text)}, and not as {shortened(stated.text)}."
+
+
+def _global_fault(form: Form, symbols: Symbols) -> tuple[int, str] | None:
+    pending = list(enumerate(form.operands)) if form.mentions else []
+    for place, value in pending:
+        pending += [(place, element) for element in value.elements]
+        variable = symbols.definitions.get(value.text) if value.kind is ValueKind.GLOBAL else None
+        if isinstance(variable, GlobalVariable) and value.type.element:
+            actual = pointer(variable.type, variable.address_space)
+            if _differs(actual, value.type):
+                return place, _defined_as(value.text, actual, value.type)
+    return None
 
 
 @memoized
@@ -39,9 +98,14 @@ def _findings(run: Run, symbols: Symbols) -> list[Finding]:
     return [
         WRONG_POINTEE.at(layout(instruction).operand(fault[0]), fault[1])
         for form, instructions in run.by_form.items()
-        if (fault := _call_fault(form, symbols) if form.callee_name else _access_fault(form))
+        if (fault := _form_fault(form, symbols))
         for instruction in instructions
     ]
+
+
+def _form_fault(form: Form, symbols: Symbols) -> tuple[int, str] | None:
+    fault = _call_fault(form, symbols) if form.callee_name else _access_fault(form)
+    return fault or _global_fault(form, symbols)
 
 
 def _access_fault(form: Form) -> tuple[int, str] | None:

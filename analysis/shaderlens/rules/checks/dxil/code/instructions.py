@@ -10,10 +10,12 @@ from shaderlens.rules.validator.dispatch import admission, on_each, on_function
 from shaderlens.rules.validator.examples import validator_rule
 from shaderlens.rules.validator.facts import Facts, Target
 from shaderlens.rules.validator.memory import is_result_struct, root_of
+from shaderlens.rules.validator.shared_rules import UNVERIFIED
 from shaderlens.rules.validator.sites import Findings, Site
 from shaderlens.syntax.layout import layout
 from shaderlens.syntax.names import short_name
 from shaderlens.syntax.statements import Form
+from shaderlens.syntax.types import I1
 
 FORBIDDEN = validator_rule(
     "InstrAllowed",
@@ -93,6 +95,8 @@ def atomic_memory(site: Site) -> Findings:
     if (space := pointer.type.address_space) not in (GROUP_SHARED, _NODE_RECORD_SPACE):
         message = f"{site.form.opcode} needs group-shared memory or a node record, not address space {space}."
         yield site.at(PRIVATE_ATOMIC, message, Atomic.pointer.index)
+    if site.form.operands[-1].type is I1:
+        yield site.at(UNVERIFIED, f"{site.form.opcode} works on whole bytes, and not on i1.")
     root = site.facts.constants and root_of(pointer, site.scope, "getelementptr", "bitcast")
     if root and root.text in site.facts.constants:
         yield site.at(

@@ -4,22 +4,27 @@ from shaderlens.base.wording import plural
 from shaderlens.model.symbols import Symbols
 from shaderlens.rules.validator.dispatch import on_metadata
 from shaderlens.rules.validator.facts import Targets
+from shaderlens.rules.validator.fields import field_of, field_span
 from shaderlens.rules.validator.shared_rules import MALFORMED
 from shaderlens.rules.validator.sites import Findings, name_span
 from shaderlens.syntax.types import OPAQUE
 
-_STRUCTS = 0
+_STRUCTS, _FUNCTIONS = 0, 1
 _PAYLOAD_ACCESS_BITS = 0x3333
 
 
 @on_metadata
 def annotated_parts(symbols: Symbols, targets: Targets) -> Findings:
     types = targets.facts.shader.types
+    is_strict = (1, 2) <= (targets.facts.shader.dxil_version or (1, 0)) < (2, 0)
     for listing in symbols.listed("!dx.typeAnnotations"):
-        if len(listing) < 3 and not targets.facts.is_before((6, 2)):
+        if is_strict and len(listing) < 3:
             yield MALFORMED.at(
                 name_span(symbols, listing.name), "This list of annotations is empty. Remove it."
             )
+        elif is_strict and listing.integer(0) not in (_STRUCTS, _FUNCTIONS):
+            span = field_span(symbols, field_of(symbols, listing, 0))
+            yield MALFORMED.at(span, "A list of annotations starts with 0 for structs, or 1 for functions.")
         for index in range(1, len(listing), 2):
             subject, annotation = listing.value.elements[index], listing.child(index + 1)
             if listing.integer(0) == _STRUCTS:

@@ -13,7 +13,7 @@ from shaderlens.rules.rule import Finding, Rule
 from shaderlens.rules.validator.dispatch import Marked, on_marked, on_metadata
 from shaderlens.rules.validator.examples import validator_rule
 from shaderlens.rules.validator.facts import Facts, Targets
-from shaderlens.rules.validator.shared_rules import MALFORMED
+from shaderlens.rules.validator.shared_rules import MALFORMED, UNVERIFIED
 from shaderlens.rules.validator.sites import Findings
 from shaderlens.syntax.layout import layout
 from shaderlens.syntax.statements import Form, FunctionHeader, Span, Statement
@@ -73,13 +73,6 @@ IMPRECISE_TYPE = validator_rule(
     "Instructions marked precise may not refer to minprecision",
     "A minimum precision such as `min16float` leaves the width to the driver, so it cannot be `precise`.",
     "%sum = fadd «half 0xH3C00, 0xH3C00|float 1.0, 1.0», !dx.precise !3\n!3 = !{i32 1}",
-)
-INVALID_RANGE = validator_rule(
-    "BitcodeValid",
-    "Module bitcode is invalid",
-    """LLVM's verifier refuses the module. Faults in the code have the names that start with `Llvm`. This one
-    is for `!range`, which stands on a load or call of an integer and lists pairs of bounds of that type.""",
-    "%slot = alloca i32\n%small = load i32, i32* %slot, !range !3\n!3 = !{i32 0«|, i32 4»}",
 )
 
 _Faults = Iterator[tuple[Rule, str]]
@@ -172,11 +165,11 @@ def _loop_faults(node: Node, form: Form, facts: Facts) -> _Faults:
 def _range_faults(node: Node, form: Form, facts: Facts) -> _Faults:
     bounds = node.value.elements
     if not (Load.of(form) or form.callee) or form.type.kind is not TypeKind.INTEGER:
-        yield INVALID_RANGE, "!range belongs on a load or a call that gives an integer."
+        yield UNVERIFIED, "!range belongs on a load or a call that gives an integer."
     elif not bounds or len(bounds) % 2 or any(b.type is not form.type or b.integer is None for b in bounds):
-        yield INVALID_RANGE, f"{node.name} must list pairs of {form.type} constants."
+        yield UNVERIFIED, f"{node.name} must list pairs of {form.type} constants."
     elif any(low.unsigned == high.unsigned for low, high in zip(bounds[::2], bounds[1::2], strict=True)):
-        yield INVALID_RANGE, f"{node.name} has an empty range."
+        yield UNVERIFIED, f"{node.name} has an empty range."
 
 
 _READERS = {

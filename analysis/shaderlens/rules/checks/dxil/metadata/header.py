@@ -13,7 +13,7 @@ from shaderlens.rules.validator.facts import (
     is_known_profile,
 )
 from shaderlens.rules.validator.fields import field_span
-from shaderlens.rules.validator.shared_rules import MALFORMED
+from shaderlens.rules.validator.shared_rules import MALFORMED, UNVERIFIED
 from shaderlens.rules.validator.sites import Findings, name_span
 from shaderlens.syntax.layout import layout
 from shaderlens.syntax.statements import MetadataDefinition, Span
@@ -64,6 +64,7 @@ _KNOWN = (
     *REQUIRED_METADATA, "!dx.valver", "!dx.resources", "!dx.typeAnnotations", "!dx.viewIdState",
     "!dx.dxrPayloadAnnotations", "!dx.targetTypes", "!llvm.ident", "!llvm.module.flags",
 )  # fmt: skip
+_FLAG_BEHAVIOURS, _REQUIREMENT = range(1, 7), 3
 _DEBUG_PREFIXES = ("!llvm.dbg.", "!dx.source.", "!dx.binding.table")
 
 
@@ -103,6 +104,20 @@ def named_metadata(symbols: Symbols, targets: Targets) -> Findings:
         ):
             message = f"DXIL has no {shortened(name)}. Remove it.{suggestion(name, _KNOWN)}"
             yield UNKNOWN_NAME.at(layout(statement).name, message)
+
+
+@on_metadata
+def llvm_metadata(symbols: Symbols, targets: Targets) -> Findings:
+    for node in symbols.listed("!llvm.ident"):
+        if len(node) != 1 or node.string(0) is None:
+            yield UNVERIFIED.at(name_span(symbols, node.name), "A node of !llvm.ident holds one string.")
+    names: set[str | None] = {None}
+    for node in symbols.listed("!llvm.module.flags"):
+        if len(node) != 3 or node.integer(0) not in _FLAG_BEHAVIOURS or node.string(1) in names:
+            message = "A module flag is a behaviour from 1 to 6, a name that no other has, and a value."
+            yield UNVERIFIED.at(name_span(symbols, node.name), message)
+        elif node.integer(0) != _REQUIREMENT:
+            names.add(node.string(1))
 
 
 @on_metadata

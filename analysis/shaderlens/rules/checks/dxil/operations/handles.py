@@ -20,6 +20,13 @@ UNTRACEABLE = validator_rule(
 )
 
 _HANDLE_NOTATIONS = ("res", "nodehandle", "noderecordhandle")
+_ASKING_FOR_RESOURCES = (
+    "GetDimensions", "CalculateLOD", "TextureGather", "TextureGatherCmp", "Sample", "SampleBias",
+    "SampleLevel", "SampleGrad", "SampleCmp", "SampleCmpBias", "SampleCmpLevel", "SampleCmpLevelZero",
+    "SampleCmpGrad", "BufferLoad", "BufferStore", "TextureLoad", "TextureStore", "RawBufferLoad",
+    "RawBufferStore", "RawBufferVectorLoad", "RawBufferVectorStore", "LinAlgMatrixStoreToDescriptor",
+    "LinAlgMatrixAccumulateToDescriptor",
+)  # fmt: skip
 _WRAPPERS = ("AnnotateHandle", "AnnotateNodeHandle", "AnnotateNodeRecordHandle", "CreateHandleForLib")
 
 
@@ -30,6 +37,8 @@ def handle_operands(call: Call) -> Findings:
             continue
         if call[operand.name].kind in (ValueKind.UNDEF, ValueKind.ZERO):
             yield undefined(call, operand.name)
+            if operand.type == "res" and call.name in _ASKING_FOR_RESOURCES:
+                yield call.fault(UNTRACEABLE, operand.name, f"{operand.name} is a constant, and no handle.")
         elif operand.type == "res" and (resource := call.resource(operand.name)):
             handle = call.written(operand.name)
             if class_of(resource) is None:

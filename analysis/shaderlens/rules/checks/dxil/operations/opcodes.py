@@ -8,9 +8,16 @@ from shaderlens.rules.validator.dispatch import admission, on_opcode, on_operati
 from shaderlens.rules.validator.entries import GROUP_STAGES, Launch
 from shaderlens.rules.validator.examples import example_call, validator_rule
 from shaderlens.rules.validator.facts import PREVIEW_MODEL
-from shaderlens.rules.validator.operands import DERIVATIVES, NOT_CONSTANT, WRONG_FUNCTION
-from shaderlens.rules.validator.overloads import has_its_name, overload_fault, overload_types, signature_fault
+from shaderlens.rules.validator.operands import NOT_CONSTANT, WRONG_FUNCTION
+from shaderlens.rules.validator.overloads import (
+    has_its_name,
+    is_renamed,
+    overload_fault,
+    overload_types,
+    signature_fault,
+)
 from shaderlens.rules.validator.sites import Call, Findings, Site, a_shader
+from shaderlens.rules.validator.stages import FIRST_DERIVATIVES
 from shaderlens.syntax.types import HALF, I64
 
 ILLEGAL_OPCODE = validator_rule(
@@ -118,7 +125,8 @@ def _wrong_function(call: Call) -> list[Finding]:
         return [call.fault(OVERLOAD, None, fault + hint)]
     if fault := signature_fault(call):
         return [call.fault(OTHER_SIGNATURE if hint else OVERLOAD, None, fault + hint)]
-    return [call.fault(OTHER_FUNCTION, None, other_function)] if hint and call.facts.is_complete else []
+    is_misnamed = hint and call.facts.is_complete and not is_renamed(call)
+    return [call.fault(OTHER_FUNCTION, None, other_function)] if is_misnamed else []
 
 
 def _wrong_profile(call: Call) -> Findings:
@@ -135,7 +143,7 @@ def _wrong_profile(call: Call) -> Findings:
         )
 
 
-@on_operation(*DERIVATIVES, "CalculateLOD", "Sample", "SampleBias", "SampleCmp", "SampleCmpBias")
+@on_operation(*FIRST_DERIVATIVES, "SampleCmpBias")
 def early_derivative(call: Call) -> Findings:
     stage = call.facts.shader.stage
     if stage in GROUP_STAGES and call.facts.is_before((6, 6)):

@@ -166,9 +166,8 @@ class _Layouts:
 def constant_buffers(symbols: Symbols, targets: Targets) -> Findings:
     layouts = _Layouts(symbols, targets.facts)
     for buffer in targets.facts.shader.resources_by_class[ResourceClass.CBuffer]:
-        is_array = buffer.node in targets.facts.resource_arrays
         if buffer.type.kind not in (TypeKind.NAMED, TypeKind.STRUCT) or (
-            buffer.range_size != 1 and not is_array
+            buffer.range_size != 1 and not buffer.is_array
         ):
             needed = (
                 "a struct"

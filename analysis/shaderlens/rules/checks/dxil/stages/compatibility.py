@@ -8,7 +8,6 @@ from shaderlens.model.function import Function
 from shaderlens.model.module import Module
 from shaderlens.model.operations import operation_name
 from shaderlens.passes.flags.catalog import Bit, flags_in
-from shaderlens.passes.flags.dxc_handles import validator_of
 from shaderlens.passes.flags.masks import module_flags
 from shaderlens.passes.flags.minimum_model import BASELINE, highest
 from shaderlens.passes.flags.results import ModelNeed, ModuleFlags
@@ -18,7 +17,14 @@ from shaderlens.rules.validator.entries import GROUP_STAGES, Entry, Launch
 from shaderlens.rules.validator.examples import validator_rule
 from shaderlens.rules.validator.facts import Targets
 from shaderlens.rules.validator.sites import Findings, a_shader, function_span
-from shaderlens.rules.validator.stages import STAGE_BITS, excluded_stages, first_excluding
+from shaderlens.rules.validator.stages import (
+    FIRST_DERIVATIVES,
+    STAGE_BITS,
+    Verdicts,
+    excluded_stages,
+    first_excluding,
+    verdicts_of,
+)
 from shaderlens.syntax.layout import layout
 from shaderlens.syntax.statements import Statement
 
@@ -46,7 +52,9 @@ call void @slope()
 WRONG_STAGE = validator_rule(
     "SmIncompatibleStage",
     "features incompatible with the shader stage",
-    "A function uses an operation, or a kind of barrier, that the stage of its entry point lacks.",
+    """A function uses an operation, or a kind of barrier, that the stage of its entry point lacks.
+    Derivatives in a thread group also need `!dx.valver` 1.8 or later, unless `!llvm.ident` names a DXC
+    before 1.8, whose own validator accepts them.""",
     "; «vs|ps»_6_0\n" + _DERIVATIVE,
 )
 WRONG_MODEL = validator_rule(
@@ -140,7 +148,7 @@ def _model_conflict(flags: ModuleFlags, model: Version, node: Function | None) -
     )
 
 
-def _stage_conflict(excluded: dict[Function, int], entry: Entry, validator: Version) -> _Conflict:
+def _stage_conflict(excluded: dict[Function, int], entry: Entry, verdicts: Verdicts) -> _Conflict:
     """The validator shifts a bit by the kind's number, which wraps round at 32."""
     stage = STAGE_BY_KIND.get(entry.kind % 32)
     if stage is None:
@@ -149,8 +157,10 @@ def _stage_conflict(excluded: dict[Function, int], entry: Entry, validator: Vers
         )
 
     def cause(function: Function) -> tuple[str, Statement | None]:
-        first = first_excluding(function, stage, validator)
-        return f"uses {operation_name(first.form) if first else 'an operation'}", first
+        first = first_excluding(function, stage, verdicts)
+        name = operation_name(first.form) if first else "an operation"
+        is_version = stage in GROUP_STAGES and (name in FIRST_DERIVATIVES or not first)
+        return f"uses {name}" + f" under validator {version_text(verdicts.validator)}" * is_version, first
 
     return _Conflict(
         WRONG_STAGE, lambda f: excluded[f] & STAGE_BITS[stage], cause, f"{a_shader(entry.stage)} cannot"
@@ -182,15 +192,15 @@ def _report(flags: ModuleFlags, entry: Function, conflict: _Conflict) -> Finding
 
 @on_module
 def entry_compatibility(module: Module, targets: Targets) -> Findings:
-    flags, validator, model = module_flags(module), validator_of(module.shader), module.shader.model or (6, 0)
-    excluded = excluded_stages(module, targets, validator)
+    flags, verdicts, model = module_flags(module), verdicts_of(module), module.shader.model or (6, 0)
+    excluded = excluded_stages(module, targets, verdicts)
     for name, target in targets.by_function.items():
         function, entry = module.function_by_name.get(name), target.own_entry
         if function is None or entry is None:
             continue
-        is_node = entry.is_node and entry.stage not in _OWN_MODEL and validator >= (1, 8)
+        is_node = entry.is_node and entry.stage not in _OWN_MODEL and verdicts.validator >= (1, 8)
         conflicts = (
-            _stage_conflict(excluded, entry, validator),
+            _stage_conflict(excluded, entry, verdicts),
             _model_conflict(flags, model, function if is_node else None),
             *_group_conflicts(flags, entry, model),
         )

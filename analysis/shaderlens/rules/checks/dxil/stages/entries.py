@@ -7,7 +7,7 @@ from shaderlens.model.entry_properties import properties_node
 from shaderlens.model.enums import EntryTag, Stage
 from shaderlens.model.symbols import Symbols
 from shaderlens.rules.validator.dispatch import on_entry, on_metadata
-from shaderlens.rules.validator.entries import GROUP_STAGES, Launch
+from shaderlens.rules.validator.entries import GROUP_STAGES, Launch, listed_properties, tag_places
 from shaderlens.rules.validator.examples import example_threads, validator_rule
 from shaderlens.rules.validator.facts import Targets
 from shaderlens.rules.validator.fields import WORD, field_of, field_span
@@ -80,7 +80,9 @@ def entry_functions(symbols: Symbols, targets: Targets) -> Findings:
         name = node.global_name(0)
         header, target = symbols.definitions.get(name or ""), targets.by_function.get(name or "")
         is_declared = isinstance(header, FunctionHeader) and not header.is_definition
-        if name is None or (is_declared and target and target.entries[0].stage is not Stage.HULL):
+        if (name is None and not targets.facts.is_library) or (
+            is_declared and target and target.entries[0].stage is not Stage.HULL
+        ):
             span = field_span(symbols, field_of(symbols, node, 0))
             yield NO_BODY.at(span, "An entry point needs a function that this module defines.")
         elif isinstance(header, FunctionHeader) and not header.recovered:
@@ -94,14 +96,20 @@ def entry_functions(symbols: Symbols, targets: Targets) -> Findings:
                 )
 
 
+@on_metadata
+def early_memory_limits(symbols: Symbols, targets: Targets) -> Findings:
+    for properties in listed_properties(symbols) if targets.facts.is_before((6, 10)) else ():
+        for place in tag_places(properties, EntryTag.GroupSharedLimit):
+            span = field_span(symbols, field_of(symbols, properties, place))
+            yield MALFORMED.at(span, "Tag 24, a limit on group-shared memory, needs shader model 6.10.")
+
+
 @on_entry
 def thread_group(site: EntrySite) -> Findings:
     entry = site.entry
     if entry.stage is Stage.COMPUTE and entry.is_node:
         launch = entry.scalars[EntryTag.NodeLaunchType]
         yield site.fault(COMPUTE_AS_NODE, launch, "A compute shader cannot have a node's launch type.")
-    if (limit := entry.scalars.get(EntryTag.GroupSharedLimit)) and site.facts.is_before((6, 10)):
-        yield site.fault(MALFORMED, limit, "Tag 24, a limit on group-shared memory, needs shader model 6.10.")
     if entry.stage not in GROUP_STAGES and not entry.is_node:
         return
     if not entry.threads:
@@ -128,15 +136,15 @@ def thread_group(site: EntrySite) -> Findings:
 @on_entry
 def node_inputs(site: EntrySite) -> Findings:
     properties = properties_node(site.symbols, site.entry.point)
-    inputs = properties and properties.child(properties.tags().get(EntryTag.NodeInputs, -1))
-    if not (inputs and site.entry.is_node):
+    if not (properties and site.entry.is_node):
         return
+    lists = filter(None, (properties.child(at + 1) for at in tag_places(properties, EntryTag.NodeInputs)))
+    inputs = [(of, index) for of in lists for index in range(len(of))]
     if len(inputs) > 1:
-        yield site.fault(
-            SECOND_INPUT, field_of(site.symbols, inputs, 1), f"A node has one input, not {len(inputs)}."
-        )
+        second = field_of(site.symbols, *inputs[1])
+        yield site.fault(SECOND_INPUT, second, f"A node has one input, not {len(inputs)}.")
     granularity, record = _RECORDS.get(site.entry.launch, (None, ""))
-    for node in inputs.children():
+    for node in filter(None, (of.child(index) for of, index in inputs)):
         kind = field_of(site.symbols, node, node.tags().get(_KIND_TAG, -1))
         if kind.value & _GRANULARITY != granularity and ~kind.value & (_INPUT | _EMPTY):
             needed = f"A {site.entry.launch.name.lower()} launch takes its input as a {record}."

@@ -1,11 +1,14 @@
 """The wave sizes that an entry point asks for."""
 
 from shaderlens.base.wording import plural
-from shaderlens.model.entry_properties import properties_node
 from shaderlens.model.enums import EntryTag, Stage
-from shaderlens.rules.validator.dispatch import on_entry
+from shaderlens.model.symbols import Node, Symbols
+from shaderlens.rules.rule import Rule
+from shaderlens.rules.validator.dispatch import on_entry, on_metadata
+from shaderlens.rules.validator.entries import listed_properties, tag_places
 from shaderlens.rules.validator.examples import example_threads, validator_rule
-from shaderlens.rules.validator.fields import field_of
+from shaderlens.rules.validator.facts import Facts, Targets
+from shaderlens.rules.validator.fields import field_of, field_span
 from shaderlens.rules.validator.sites import EntrySite, Findings, a_shader
 
 
@@ -112,28 +115,29 @@ def wave_sizes(site: EntrySite) -> Findings:
         yield site.fault(PREFERRED_OUTSIDE, preferred, message)
 
 
-@on_entry
-def wave_tags(site: EntrySite) -> Findings:
-    properties, shader = properties_node(site.symbols, site.entry.point), site.facts.shader
-    if properties is None:
-        return
-    places = [
-        i
-        for i in range(0, len(properties), 2)
-        if properties.integer(i) in (EntryTag.WaveSize, EntryTag.RangedWaveSize)
-    ]
-    is_read = shader.stage in (Stage.COMPUTE, Stage.LIBRARY)
-    for place in places:
-        tag, count = field_of(site.symbols, properties, place), len(properties.child(place + 1) or ())
-        is_range = tag.value == EntryTag.RangedWaveSize
-        if is_range and site.facts.is_before((6, 8)):
-            yield site.fault(NEW_WAVE_TAG, tag, "Tag 23, a range of wave sizes, needs shader model 6.8.")
-        elif is_read and place != places[0]:
-            yield site.fault(BOTH_WAVE_TAGS, tag, "The wave size is stated twice.")
-        elif is_read and count != (wanted := 3 if is_range else 1):
-            message = f"Tag {tag.value} takes {plural(wanted, 'number')}, not {count}."
-            yield site.fault(LONG_RANGE if is_range else LONG_SIZE, tag, message)
-        elif is_read and not is_range and shader.model not in ((6, 6), (6, 7)):
-            yield site.fault(
-                OLD_WAVE_TAG, tag, "Tag 11, a single wave size, is only for shader models 6.6 and 6.7."
-            )
+@on_metadata
+def wave_tags(symbols: Symbols, targets: Targets) -> Findings:
+    for properties in listed_properties(symbols):
+        places = tag_places(properties, EntryTag.WaveSize, EntryTag.RangedWaveSize)
+        for place in places:
+            if fault := _tag_fault(properties, place, place == places[0], targets.facts):
+                yield fault[0].at(field_span(symbols, field_of(symbols, properties, place)), fault[1])
+
+
+def _tag_fault(properties: Node, place: int, is_first: bool, facts: Facts) -> tuple[Rule, str] | None:
+    tag, count = properties.integer(place), len(properties.child(place + 1) or ())
+    is_range = tag == EntryTag.RangedWaveSize
+    if is_range and facts.is_before((6, 8)):
+        return NEW_WAVE_TAG, "Tag 23, a range of wave sizes, needs shader model 6.8."
+    if facts.shader.stage not in (Stage.COMPUTE, Stage.LIBRARY):
+        return None
+    if not is_first:
+        return BOTH_WAVE_TAGS, "The wave size is stated twice."
+    if count != (wanted := 3 if is_range else 1):
+        return (
+            LONG_RANGE if is_range else LONG_SIZE,
+            f"Tag {tag} takes {plural(wanted, 'number')}, not {count}.",
+        )
+    if not is_range and facts.shader.model not in ((6, 6), (6, 7)):
+        return OLD_WAVE_TAG, "Tag 11, a single wave size, is only for shader models 6.6 and 6.7."
+    return None
