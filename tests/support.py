@@ -1,8 +1,11 @@
 """Helpers that tests of every layer share. `<|>` marks the cursor."""
 
 import logging
+import os
 from inspect import cleandoc
 from pathlib import Path
+
+import pytest
 
 from shaderlens.base.settings import Settings
 from shaderlens.ide.cursor import Cursor
@@ -15,6 +18,8 @@ from shaderlens.syntax.edits import apply_edits, located
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 MARKER = "<|>"
+FAST = "--no-verifier"
+posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX's files, names or shell")
 
 
 class RaiseLogged(logging.Handler):

@@ -8,9 +8,8 @@ import sys
 
 import pytest
 
-from tests.support import example
+from tests.support import example, posix_only
 
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX files")
 BLUR = example("blur.ll")
 BY_PIX = "define void @f() {\n  ret void, !pix-dxil-inst-num !0\n}\n!0 = !{i32 3, i32 500}\n"
 

@@ -6,10 +6,9 @@ import sys
 import pytest
 
 from shaderlens.api import analyze, flag_names
-from tests.support import EXAMPLES, example
+from tests.support import EXAMPLES, FAST, example
 
 BLUR, BUGS, ORBIT = (EXAMPLES / name for name in ("blur.ll", "bugs.ll", "orbit.ll"))
-FAST = "--no-verifier"
 
 
 def test_version_and_help(shaderlens):

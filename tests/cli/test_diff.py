@@ -150,3 +150,10 @@ def test_two_folders(shaderlens, write):
     )
     assert shaderlens("diff", "--exit-code", "new", "new/")[0] == 0
     assert shaderlens("diff", "old", "new/same.ll")[0] == 2
+
+
+def test_a_file_that_failed_is_not_called_missing(shaderlens, write):
+    for name, text in {"old/a.ll": BLUR, "new/a.ll": BLUR, "old/d/b.ll": BLUR, "new/d/b.ll": ""}.items():
+        write(name, text)
+    status, output, errors = shaderlens("diff", "old", "new")
+    assert (status, "Only in" in output, "b.ll: the file holds no code" in errors) == (2, False, True)

@@ -6,9 +6,7 @@ import sys
 
 import pytest
 
-from tests.support import example
-
-FAST = "--no-verifier"
+from tests.support import FAST, example
 
 
 @pytest.fixture(autouse=True)

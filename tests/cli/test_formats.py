@@ -2,14 +2,13 @@
 
 import io
 import json
-import os
 import re
 import sys
 
 import pytest
 
 from tests.shaders import debug_build, dxil
-from tests.support import example
+from tests.support import example, posix_only
 
 CHECK = ("check", "--no-verifier", "--forbid", "Doubles")
 STATEMENTS = {
@@ -28,9 +27,8 @@ def sarif(shaderlens, *arguments):
 
 
 def start(location):
-    return location["physicalLocation"]["artifactLocation"]["uri"], location["physicalLocation"]["region"][
-        "startLine"
-    ]
+    place = location["physicalLocation"]
+    return place["artifactLocation"]["uri"], place["region"]["startLine"]
 
 
 def test_one_finding_for_each_statement_with_its_source(shaderlens, write):
@@ -52,33 +50,26 @@ def test_one_long_statement_does_not_hide_the_next(shaderlens, write):
     assert shaderlens(*CHECK, "a.ll")[1].count("[ForbiddenFlag]") == 3
 
 
-@pytest.mark.parametrize("on_disk", [None, "edited();\nsince();\n"])
-def test_without_the_source_on_disk_the_ir_is_annotated(shaderlens, write, on_disk):
+ON_IR = [("a.ll", 6), ("shade.hlsl", 1)], r"a.ll,line=6,.*%0Afrom shade.hlsl:1:5"
+ON_HLSL = [("src/shade.hlsl", 1), ("a.ll", 6)], r"src/shade.hlsl,line=1,.*%0Ain a.ll:6:1"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "places", "annotation"),
+    [
+        ("other", "", *ON_IR),
+        ("src/shade.hlsl", "edited();\nsince();\n", *ON_IR),
+        ("src/shade.hlsl", "\r\n".join(STATEMENTS), *ON_HLSL),
+    ],
+)
+def test_the_hlsl_is_annotated_where_it_is_on_disk_unchanged(
+    shaderlens, write, name, content, places, annotation
+):
     write("a.ll", DEBUG_BUILD)
-    write("src/shade.hlsl" if on_disk else "other", on_disk or "")
+    write(name, content)
     first, _ = sarif(shaderlens, "a.ll")["results"]
-    assert (start(first["locations"][0]), start(first["relatedLocations"][0])) == (
-        ("a.ll", 6),
-        ("shade.hlsl", 1),
-    )
-    assert re.match(
-        r"::error file=a.ll,line=6,.*%0Afrom shade.hlsl:1:5",
-        shaderlens(*CHECK, "--format", "github", "a.ll")[1],
-    )
-
-
-def test_with_the_source_on_disk_the_hlsl_is_annotated(shaderlens, write):
-    write("a.ll", DEBUG_BUILD)
-    write("src/shade.hlsl", "\r\n".join(STATEMENTS))
-    _, second = sarif(shaderlens, "a.ll")["results"]
-    assert (start(second["locations"][0]), start(second["relatedLocations"][0])) == (
-        ("src/shade.hlsl", 2),
-        ("a.ll", 9),
-    )
-    assert re.match(
-        r"::error file=src/shade.hlsl,line=1,.*%0Ain a.ll:6:1",
-        shaderlens(*CHECK, "--format", "github", "a.ll")[1],
-    )
+    assert [start(first[key][0]) for key in ("locations", "relatedLocations")] == places
+    assert re.match(f"::error file={annotation}", shaderlens(*CHECK, "--format", "github", "a.ll")[1])
 
 
 def test_sarif_doubles_braces_and_describes_rules(shaderlens, write):
@@ -96,7 +87,7 @@ def test_standard_input_is_an_artifact_without_a_uri(shaderlens, monkeypatch):
     assert run["artifacts"][0]["roles"] == ["standardStream"]
 
 
-@pytest.mark.skipif(os.name == "nt", reason="a file name cannot hold a colon")
+@posix_only
 @pytest.mark.parametrize(
     "command",
     ["check", "check --format sarif", "analyze", "analyze --json", "analyze --format llvm", "explain", "pressure",
@@ -112,7 +103,7 @@ def test_no_name_reaches_a_log_as_a_command(shaderlens, write, command, name):
         assert name in str(json.loads(printed))
 
 
-@pytest.mark.skipif(os.name == "nt", reason="a file name cannot hold a colon")
+@posix_only
 def test_github_gets_an_odd_name_in_its_own_escapes(shaderlens, write):
     write("::a,\n50%.ll", DEBUG_BUILD)
     output = shaderlens(*CHECK, "--format", "github", "::a,\n50%.ll")[1]

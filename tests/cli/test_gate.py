@@ -9,13 +9,11 @@ import pytest
 
 from shaderlens_server.llvm import child
 from tests.shaders import dxil
-from tests.support import EXAMPLES, example
+from tests.support import EXAMPLES, FAST, example, posix_only
 
-FAST = "--no-verifier"
 BLUR, BUGS = example("blur.ll"), example("bugs.ll")
 FLEX = "%option noyywrap\n%%\n[a-z]+ return WORD;\n%%\n"
 STALE = BLUR.replace("i64 524304", "i64 16")
-posix_only = pytest.mark.skipif(os.name == "nt", reason="needs links, pipes and a POSIX shell")
 
 
 @pytest.mark.parametrize(

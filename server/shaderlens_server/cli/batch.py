@@ -16,7 +16,7 @@ from shaderlens_server.cli.cache import Cache, cache_file
 from shaderlens_server.cli.console import CommandError, complain, show_progress
 from shaderlens_server.cli.examine import Job, Result, Wanted, cache_key, examine
 from shaderlens_server.cli.files import read_bytes
-from shaderlens_server.cli.options import SettingsFinder
+from shaderlens_server.cli.options import SettingsFinder, add_compiler_options
 from shaderlens_server.cli.records import packed, unpacked
 from shaderlens_server.cli.walker import Found, shader_files
 from shaderlens_server.llvm.runner import runner
@@ -33,6 +33,7 @@ def add_batch_options(parser: ArgumentParser) -> None:
         "-j", "--jobs", type=int, default=0, metavar="N", help="processes (default: one a core)"
     )
     parser.add_argument("--no-cache", action="store_true", help="neither use nor keep earlier results")
+    add_compiler_options(parser)
 
 
 class Batch:

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from shaderlens.base.settings import Settings
@@ -50,7 +50,11 @@ def as_command_errors(name: str) -> Iterator[None]:
         raise CommandError(str(error)) from error
 
 
-def load_both(first: str, second: str, settings_for: Callable[[str], Settings]) -> tuple[Source, Source]:
-    if first == second == "-":
+def require_one_standard_input(names: Sequence[str]) -> None:
+    if names.count("-") > 1:
         raise CommandError("only one of the two files can be standard input")
-    return load(first, settings_for(first)), load(second, settings_for(second))
+
+
+def load_all(names: Sequence[str], settings_for: Callable[[str], Settings]) -> list[Source]:
+    require_one_standard_input(names)
+    return [load(name, settings_for(name)) for name in names]

@@ -14,7 +14,7 @@ from shaderlens_server.cli.batch import Batch, add_batch_options
 from shaderlens_server.cli.console import CLEAN, FAILED, FOUND_ERRORS, complain, tell
 from shaderlens_server.cli.examine import Wanted
 from shaderlens_server.cli.findings import SourcePaths, as_github, as_text
-from shaderlens_server.cli.options import DIAGNOSTIC_SETTINGS, add_compiler_options, add_settings_options
+from shaderlens_server.cli.options import DIAGNOSTIC_SETTINGS, add_settings_options
 from shaderlens_server.cli.sarif import as_sarif
 
 _NOUNS = {Severity.INFORMATION: "note"}
@@ -37,7 +37,6 @@ def configure(parser: ArgumentParser) -> None:
     baseline.add_argument("--baseline", metavar="FILE", help="report only what this file does not hold")
     baseline.add_argument("--write-baseline", metavar="FILE", help="accept today's findings into this file")
     add_batch_options(parser)
-    add_compiler_options(parser)
     add_settings_options(parser, *DIAGNOSTIC_SETTINGS, "check.verifier")
 
 

@@ -16,8 +16,8 @@ from shaderlens.ide.reports.survey import Json
 from shaderlens_server.cli.batch import Batch, add_batch_options
 from shaderlens_server.cli.console import CLEAN, FAILED, FOUND_ERRORS, CommandError, tell
 from shaderlens_server.cli.examine import Wanted, require_code
-from shaderlens_server.cli.files import load
-from shaderlens_server.cli.options import SettingsFinder, add_compiler_options, add_settings_options
+from shaderlens_server.cli.files import load_all
+from shaderlens_server.cli.options import SettingsFinder, add_settings_options
 
 _IDENTICAL = "The code is identical, names and numbering aside."
 
@@ -27,7 +27,6 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("new", metavar="NEW")
     parser.add_argument("--exit-code", action="store_true", help="exit 1 if anything changed")
     add_batch_options(parser)
-    add_compiler_options(parser)
     add_settings_options(parser, "source.pdbFolders")
 
 
@@ -40,10 +39,9 @@ def run(arguments: Namespace) -> int:
 
 
 def _compare_files(arguments: Namespace) -> int:
-    names, finder = (arguments.old, arguments.new), SettingsFinder(arguments)
-    if names == ("-", "-"):
-        raise CommandError("only one of the two files can be standard input")
-    old, new = (require_code(name, load(name, finder.for_file(name))).modules for name in names)
+    names = arguments.old, arguments.new
+    sources = map(require_code, names, load_all(names, SettingsFinder(arguments).for_file))
+    old, new = (source.modules for source in sources)
     if len(old) != len(new):
         counts = f"{plural(len(old), 'module')} and {arguments.new} has {len(new)}"
         raise CommandError(f"{arguments.old} has {counts}; modules are compared in order.")
@@ -65,7 +63,16 @@ def _conclusion(compared: list[Differences]) -> list[str]:
 
 def _compare_folders(arguments: Namespace) -> int:
     batch = Batch(arguments, Wanted(findings=False, survey=True))
-    old, new = (_surveys(batch, folder) for folder in (arguments.old, arguments.new))
+    folders = arguments.old, arguments.new
+    sides = [_surveys(batch, folder) for folder in folders]
+    # The partner of a file that could not be read is not "only in" its folder.
+    failed = {
+        Path(name).relative_to(folder).as_posix()
+        for name, _ in batch.failures
+        for folder in folders
+        if Path(name).is_relative_to(folder)
+    }
+    old, new = ({key: each for key, each in side.items() if key not in failed} for side in sides)
     paragraphs, summary = folder_differences(_under_names_of(new, old), new)
     print(*paragraphs, summary, sep="\n\n")
     tell(f"{batch.summary('read')}.")

@@ -25,7 +25,7 @@ from shaderlens.model.source import Source
 from shaderlens.passes.spirv.capabilities import find_capability
 from shaderlens.passes.spirv.target import has_spirv_triple
 from shaderlens_server.cli.console import CLEAN, CommandError
-from shaderlens_server.cli.files import NotLlvmText, loaded_from, read_bytes
+from shaderlens_server.cli.files import NotLlvmText, loaded_from, read_bytes, require_one_standard_input
 from shaderlens_server.cli.findings import place
 from shaderlens_server.cli.options import SettingsFinder, add_compiler_options
 from shaderlens_server.encoding import decode
@@ -44,8 +44,7 @@ def _is_file_name(word: str) -> bool:
 
 def run(arguments: Namespace) -> int:
     words: list[str] = arguments.words
-    if words.count("-") > 1:
-        raise CommandError("only one of the two files can be standard input")
+    require_one_standard_input(words)
     name, source, question = "", None, []
     refusal: CommandError | None = None
     for word in words:

@@ -10,7 +10,7 @@ from argparse import ArgumentParser, Namespace
 from shaderlens.ide.reports.linkage import File, link_files
 from shaderlens.passes.signatures.shaders import SignatureError
 from shaderlens_server.cli.console import CLEAN, FOUND_ERRORS, CommandError
-from shaderlens_server.cli.files import load_both
+from shaderlens_server.cli.files import load_all
 from shaderlens_server.cli.options import SettingsFinder, add_compiler_options, add_settings_options
 
 
@@ -24,11 +24,12 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    first, second = load_both(arguments.earlier, arguments.later, SettingsFinder(arguments).for_file)
+    settings_for = SettingsFinder(arguments).for_file
+    first, second = load_all((arguments.earlier, arguments.later), settings_for)
     earlier = File(arguments.earlier, first, arguments.producer)
     later = File(arguments.later, second, arguments.consumer)
     try:
-        linkage = link_files(earlier, later, settings=SettingsFinder(arguments).for_file(earlier.name))
+        linkage = link_files(earlier, later, settings=settings_for(earlier.name))
     except SignatureError as error:
         raise CommandError(str(error)) from error
     print(*linkage.lines(), sep="\n")

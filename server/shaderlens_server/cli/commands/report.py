@@ -19,7 +19,7 @@ from shaderlens.ide.reports.survey import Json
 from shaderlens_server.cli.batch import Batch, add_batch_options
 from shaderlens_server.cli.console import CLEAN, FAILED, CommandError, json_text, tell
 from shaderlens_server.cli.examine import Result, Wanted
-from shaderlens_server.cli.options import DIAGNOSTIC_SETTINGS, add_compiler_options, add_settings_options
+from shaderlens_server.cli.options import DIAGNOSTIC_SETTINGS, add_settings_options
 from shaderlens_server.cli.output import require_other_file, write_output
 from shaderlens_server.cli.walker import has_shader_suffix
 
@@ -35,7 +35,6 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--format", choices=_FORMATS, help="default: by the suffix of OUT, else html")
     parser.add_argument("--json", dest="format", action="store_const", const="json", help="--format json")
     add_batch_options(parser)
-    add_compiler_options(parser)
     add_settings_options(parser, *DIAGNOSTIC_SETTINGS, "check.verifier")
 
 
