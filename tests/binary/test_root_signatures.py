@@ -78,7 +78,7 @@ def test_words_take_any_case_order_and_spacing():
             "Expected a register such as `b0`, `space`, `visibility` or `flags` after `CBV(`, not `t0`",
         ),
         ("CBV(b0) SRV(t0)", "Expected `,` after `CBV(b0)`, not `SRV`"),
-        ("CBV(b0, space=1, space=2)", "Expected `visibility` or `flags`"),
+        ("CBV(b0, space=1, space=2)", "`space` is given twice, the second time after `CBV(b0, space=1,`"),
         ("RootConstants(b0)", "Expected `num32BitConstants`"),
         ("SRV(t0, visibility=SHADER_VISIBILITY_PIXLE)", "SHADER_VISIBILITY_PIXEL"),
         ("DescriptorTable(SRV(t0", "not the end"),

@@ -39,12 +39,13 @@ def test_the_command_line(shaderlens, workspace, monkeypatch):
 
 def test_a_finding_in_an_include_stands_at_the_call(shaderlens, workspace, monkeypatch):
     monkeypatch.chdir(workspace.parent)
-    (workspace / "scale.hlsli").write_text(
+    (workspace / "scale.hlsli").unlink()
+    (workspace.parent / "scale.hlsli").write_text(
         f"float most(float v) {{ return WaveActiveMax(v); }}\n{SCALE.replace('* 3', '* most(value)')}"
     )
-    options = ["--compiler", find("clang"), "-T", "cs_6_0", "--forbid", "WaveOps"]
+    options = ["--compiler", find("clang"), "-T", "cs_6_0", "-I.", "--forbid", "WaveOps"]
     place, origin, *_ = shaderlens("check", *options, "examples/wave.hlsl")[1].splitlines()
-    assert (place.split()[0], origin.split()[1]) == ("examples/wave.hlsl:8:13:", "examples/scale.hlsli:1:30:")
+    assert (place.split()[0], origin.split()[1]) == ("examples/wave.hlsl:8:13:", "scale.hlsli:1:30:")
 
 
 def highlighted(column):

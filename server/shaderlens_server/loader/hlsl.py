@@ -39,7 +39,7 @@ def as_shown(diagnostics: list[Diagnostic], source: Source) -> list[Diagnostic]:
 
 def _from_here(origin: SourceFrame) -> SourceFrame:
     """The compiler is given whole paths."""
-    path = Path(origin.file)
+    path = Path(origin.source_file.path)
     is_below = path.is_relative_to(Path.cwd())
     return origin._replace(file=path.relative_to(Path.cwd()).as_posix(), directory="") if is_below else origin
 

@@ -88,11 +88,14 @@ class _Parser:
         return self._tokens[self._at][0] if self._at < len(self._tokens) else ""
 
     def _error(self, expected: str, hint: str = "") -> RootSignatureError:
-        before = " ".join(self._text[: self._tokens[self._at - 1].end()].split())[-40:] if self._at else ""
         found = f"`{shortened(self._peek())}`" if self._peek() else "the end"
-        return RootSignatureError(
-            f"Expected {expected} {f'after `{before}`' if before else 'at the start'}, not {found}.{hint}"
-        )
+        return RootSignatureError(f"Expected {expected} {self._place()}, not {found}.{hint}")
+
+    def _place(self, back: int = 0) -> str:
+        if self._at == back:
+            return "at the start"
+        before = self._text[: self._tokens[self._at - back - 1].end()]
+        return f"after `{' '.join(before.split())[-40:]}`"
 
     def _word(self, choices: Iterable[str], others: Iterable[str] = ()) -> str:
         """In any case, as DXC takes them. `others` describes what else might stand here."""
@@ -132,7 +135,11 @@ class _Parser:
             if "register" not in fields and re.fullmatch(f"{letter}[0-9]+", self._peek()):
                 fields["register"] = self._number(1)
                 continue
-            option = options.pop(self._word(options, [register] * ("register" not in fields)))
+            option = options[self._word(options, [register] * ("register" not in fields))]
+            if option.field in fields:
+                raise RootSignatureError(
+                    f"`{option.keyword}` is given twice, the second time {self._place(1)}."
+                )
             self._word(["="])
             fields[option.field] = self._value(option)
         if "register" not in fields or (clause is Constants and "dwords" not in fields):
