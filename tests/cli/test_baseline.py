@@ -91,8 +91,9 @@ def test_a_missing_baseline_fails(shaderlens, write):
     assert (status, "--write-baseline" in errors) == (2, True)
 
 
-def test_a_cause_past_the_usual_limit_is_not_new_when_an_earlier_one_goes(shaderlens, write, compare):
-    lines = [f"%v{number} = fadd double 1.0, {number}.0" for number in range(25)]
+@pytest.mark.parametrize("count", [25, 1005])
+def test_no_limit_on_findings_makes_one_new_or_hides_one(shaderlens, write, compare, count):
+    lines = [f"%v{number} = fadd double 1.0, {number}.0" for number in range(count)]
     shaderlens(*CHECK, "--write-baseline", "known.json", write("d/a.ll", dxil("\n".join(lines))))
     write("d/a.ll", dxil("\n".join(lines[1:])))
     assert compare()[0] == 0

@@ -76,10 +76,10 @@ def locate(findings: Iterable[Finding], source: Source, settings: Settings) -> l
         if finding.rule is not CHECK_FAILED
         and (word := chosen.get(finding.rule.name) or finding.severity or finding.rule.severity) != "off"
     ]
-    hidden = len(graded) - MAX_DIAGNOSTICS
+    hidden = 0 if settings.lists_every_cause else max(len(graded) - MAX_DIAGNOSTICS, 0)
     if hidden > 0:
         graded.sort(key=lambda pair: (RANKS[pair[1]], source.document.line_of(pair[0].span.statement)))
-    shown = [_diagnostic(finding, severity, source) for finding, severity in graded[:MAX_DIAGNOSTICS]]
+    shown = [_diagnostic(finding, severity, source) for finding, severity in graded[: len(graded) - hidden]]
     shown.sort(key=lambda found: (found.range.start, RANKS[found.severity], found.code, found.message))
     if hidden > 0:
         message = f"{hidden:,} more diagnostics are not shown; shaderlens's limit is {MAX_DIAGNOSTICS:,}."
