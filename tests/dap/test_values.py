@@ -1,6 +1,7 @@
 import pytest
 
 from tests.dap.client import SHADERS, Editor, Refused
+from tests.support import EXAMPLES
 
 LIGHTS, SOURCE = SHADERS / "lights.ll", SHADERS / "lights.hlsl"
 
@@ -81,16 +82,33 @@ def test_a_wrong_expression_says_why(at_the_end, expression, message):
         at_the_end.value(expression)
 
 
-def test_every_variable_can_be_evaluated_by_the_name_that_it_gives():
-    editor = at(35)
-    pending, checked = list(editor.ask("scopes", frameId=editor.frames()[0]["id"])["scopes"]), 0
+@pytest.mark.parametrize(
+    ("launched", "among"),
+    [
+        (lambda: at(35), "Lights[0]"),
+        (lambda: Editor().launch(SHADERS / "shade.ll", stopOnEntry=True), "out.SV_Target.x"),
+        (lambda: Editor().launch(EXAMPLES / "lighting.ll", stopOnEntry=True), ".mips[1][0]"),
+    ],
+    ids=["variables", "outputs", "mips"],
+)
+def test_every_variable_can_be_evaluated_by_the_name_that_it_gives(launched, among):
+    editor = launched()
+    pending, checked = list(editor.ask("scopes", frameId=editor.frames()[0]["id"])["scopes"]), []
     while pending:
         for variable in list(editor.open(pending.pop()).values())[:6]:
             if "evaluateName" in variable:
                 assert editor.value(variable["evaluateName"]) == variable["value"]
                 pending += [variable] if variable["variablesReference"] else []
-                checked += 1
-    assert checked > 50
+                checked.append(variable["evaluateName"])
+    assert any(name.endswith(among) for name in checked)
+
+
+def test_a_resource_in_a_struct_has_a_name_that_evaluates(tmp_path):
+    (tmp_path / "nested.ll").write_text(LIGHTS.read_text().replace('!"Lights"', '!"scene.0.Lights"'))
+    editor = Editor().launch(tmp_path / "nested.ll", stopOnEntry=True)
+    first = editor.open(editor.open(editor.scope("Resources"))["scene.0.Lights"], start=0, count=1)["[0]"]
+    assert first["evaluateName"] == '@"scene.0.Lights"[0]'
+    assert editor.value(first["evaluateName"]) == first["value"]
 
 
 @pytest.mark.parametrize(
@@ -153,7 +171,7 @@ def test_a_pixel_shows_its_inputs_outputs_and_helpers():
         SHADERS / "shade.ll", [1 + next(n for n, line in enumerate(lines) if "i8 2, float" in line)]
     )
     signals = editor.texts(editor.scope("Inputs and outputs"))
-    assert (signals["TEXCOORD0"], signals["out SV_Target"]) == (
+    assert (signals["TEXCOORD0"], editor.value("out.SV_Target")) == (
         "{2.0, 0.0}",
         "{5.0, 1.0, not written yet, not written yet}",
     )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import count
 from typing import NamedTuple
 
-from shaderlens.engine.debugging.expressions import ExpressionError
+from shaderlens.engine.debugging.expressions import ExpressionError, spelled
 from shaderlens.engine.debugging.items import Item
 from shaderlens.engine.debugging.scopes import Moment
 from shaderlens.engine.history.timeline import History
@@ -29,9 +29,10 @@ class Node(NamedTuple):
 
     def child(self, index: int) -> "Node":
         part, in_lane = self.item.at(index), self.in_lane
-        joint = "." if self.expression and not part.name.startswith("[") else ""
+        joint = "" if part.name.startswith("[") else "."
+        expression = self.expression + joint + part.name if self.expression else spelled(part.name)
         other = None if in_lane is None else lambda lane: _part(in_lane(lane), index)
-        return Node(part, self.at, other, self.expression + joint + part.name)
+        return Node(part, self.at, other, expression)
 
 
 def _part(item: Item, index: int) -> Item:

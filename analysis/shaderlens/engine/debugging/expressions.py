@@ -87,6 +87,11 @@ def parse(text: str) -> Expression:
     return expression
 
 
+def spelled(name: str) -> str:
+    """As an expression names it. DXC calls a resource in a struct `lights.0.Shadow`, which needs quotes."""
+    return name if re.fullmatch(rf"(?:{_NAME})(?:\[[0-9]+\])?", name) else f'@"{name}"'
+
+
 def number_of(item: Item) -> Number:
     if item.number is None:
         raise ExpressionError(f"`{item.name}` is {'no single number' if item.size else item.text}.")
@@ -126,7 +131,8 @@ def _constant(number: Number) -> Expression:
 
 
 def _known(name: str, lookup: Lookup) -> Item:
-    if (found := lookup(name)) is None:
+    quoted = re.fullmatch('@"(.+)"', name)
+    if (found := lookup(name) or (lookup(quoted[1]) if quoted else None)) is None:
         raise ExpressionError(f"Nothing named `{shortened(name)}` is in scope, or it was optimised away.")
     return found
 

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from shaderlens.engine.debugging.items import Item, number_item, vector_item
+from shaderlens.engine.debugging.items import Item, listing, number_item, vector_item
 from shaderlens.engine.history.showing import taint_kind
 from shaderlens.engine.history.timeline import History
 from shaderlens.engine.resources.formats import Array
@@ -31,18 +31,17 @@ def signal_items(history: History, lane: int, time: int) -> list[Callable[[], It
             for name, find in _POSITIONS.items()
         ]
         return [*ids, partial(number_item, "SV_GroupIndex", "uint", flat, None), *own]
-    sides: list[tuple[str, tuple[Element, ...], Callable[..., Item]]] = [
-        ("", entry.inputs, partial(_input, stage, index)),
-        ("out ", entry.outputs, partial(_output, history, lane, time)),
-    ]
+    inputs = _rows(entry.inputs, partial(_input, stage, index))
+    # An output may have the semantic of an input, so it is a member: `out.TEXCOORD0`.
+    outputs = _rows(entry.outputs, partial(_output, history, lane, time))
+    return [*inputs, *([partial(listing, "out", outputs)] if outputs else []), *own]
+
+
+def _rows(elements: tuple[Element, ...], column: Callable[..., Item]) -> list[Callable[[], Item]]:
     return [
-        *(
-            partial(_row, prefix + element.semantic(row), element, partial(column, element, row))
-            for prefix, elements, column in sides
-            for element in elements
-            for row in range(min(element.rows, 32))
-        ),
-        *own,
+        partial(_row, element.semantic(row), element, partial(column, element, row))
+        for element in elements
+        for row in range(min(element.rows, 32))
     ]
 
 

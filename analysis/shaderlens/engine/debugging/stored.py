@@ -130,11 +130,7 @@ def _texture_item(name: str, texture: Texture, read: Read) -> Item:
         )
 
     levels = texture.shape.levels
-    return (
-        listing(name, [partial(level, f"mip {n}", n) for n in range(levels)])
-        if levels > 1
-        else level(name, 0)
-    )
+    return listing(name, [partial(array_item, "mips", "", levels, level)]) if levels > 1 else level(name, 0)
 
 
 def buffer_item(name: str, buffer: Buffer, declared: Resource | None, contents: Contents, time: int) -> Item:
