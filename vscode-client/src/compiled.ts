@@ -51,5 +51,6 @@ export function replaceCompiledTabs(server: Connection): vscode.Disposable {
     for (const { activeTab } of vscode.window.tabGroups.all) if (activeTab) replace(activeTab).catch(() => undefined);
   };
   look();
-  return vscode.window.tabGroups.onDidChangeTabs(look);
+  const { onDidChangeTabs, onDidChangeTabGroups } = vscode.window.tabGroups;
+  return vscode.Disposable.from(onDidChangeTabs(look), onDidChangeTabGroups(look));
 }
