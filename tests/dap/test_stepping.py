@@ -146,6 +146,12 @@ def test_the_ir_is_one_request_away():
     assert editor.where == "main:26"
 
 
+def test_breakpoints_in_the_ir_alone_stop_in_the_ir_unless_a_view_is_given():
+    line = LIGHTS.read_text().partition("Store.")[0].count("\n") + 1
+    assert Editor().launch(LIGHTS, [line]).where == f"main:{line}"
+    assert Editor().launch(LIGHTS, [line], view="hlsl").frames()[0]["source"]["name"] == SOURCE.name
+
+
 def test_a_source_that_has_changed_is_shown_from_the_embedded_copy(tmp_path):
     shutil.copytree(SHADERS, tmp_path, dirs_exist_ok=True)
     (tmp_path / SOURCE.name).write_text("// newer\n" + SOURCE.read_text())

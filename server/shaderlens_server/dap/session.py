@@ -115,6 +115,8 @@ class Session:
 
     def begin(self) -> None:
         launch, cursor = self.loaded.launch, self.cursor
+        if not launch.get("view", "") and {each.line.file for each in self.breakpoints.active} == {None}:
+            cursor.in_source = False  # Whoever sets breakpoints only in the IR expects to stop there.
         if launch.get("noDebug", False):
             self._end()
         elif launch.get("stopOnEntry", False):
