@@ -4,8 +4,7 @@ from playwright.sync_api import expect
 
 from shaderlens.base.settings import Settings
 from shaderlens_server.loader.load import load_file
-from tests.editors.programs import ROOT
-from tests.support import example
+from tests.editors.programs import ROOT, line_of
 
 CONTAINER = ROOT / "tests" / "binary" / "compiled" / "sum.dxil"
 
@@ -14,10 +13,6 @@ DEBUGGING = {
     "debug.openDebug": "openOnDebugBreak",
     "debug.internalConsoleOptions": "neverOpen",
 }
-
-
-def line_of(name, text):
-    return example(name)[: example(name).index(text)].count("\n") + 1
 
 
 def variable(code, name):
@@ -55,10 +50,9 @@ def test_f5_stops_at_the_finding_and_steps_back_to_its_cause(start_vscode):
 def test_a_breakpoint_in_the_text_of_a_container_stops_there(start_vscode, workspace):
     (workspace / "compiled.dxil").write_bytes(CONTAINER.read_bytes())
     code = start_vscode(DEBUGGING)
-    code._quick_open("compiled.dxil", "compiled.dxil")
+    code.open_compiled("compiled.dxil")
     text = load_file(str(CONTAINER), Settings()).document.text
     line = text[: text.index("Store", text.index("define "))].count("\n") + 1
-    expect(code.editor.locator(".tab.active")).to_contain_text("compiled.dxil.ll")
     code.go_to(line)
     code.press("F9", "F5")
     expect(code.page.locator(".debug-call-stack")).to_contain_text("breakpoint", ignore_case=True)

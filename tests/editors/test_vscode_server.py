@@ -16,7 +16,8 @@ def programs(tmp_path):
     """A folder for the PATH, which has a Python and no server."""
     folder = tmp_path / "bin"
     folder.mkdir()
-    (folder / "python3").symlink_to(sys._base_executable)
+    # No link: an environment would keep pointing at it, and a test replaces it.
+    script(folder / "python3", f"exec '{sys._base_executable}' \"$@\"")
     return folder
 
 

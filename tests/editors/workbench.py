@@ -29,6 +29,7 @@ QUIET_SETTINGS = {
     "files.autoSave": "off",
     "files.hotExit": "off",
     "git.enabled": False,
+    "remote.autoForwardPorts": False,
     "telemetry.telemetryLevel": "off",
     "workbench.activityBar.location": "hidden",
     "workbench.colorTheme": "Dark Modern",

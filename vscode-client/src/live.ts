@@ -87,6 +87,8 @@ export async function showLive(address: string, shader: vscode.TextEditor | unde
   const uri = vscode.Uri.parse(address);
   const options = { viewColumn: columnBeside(shader), preserveFocus: true, preview: false };
   if (isMarkdown(uri)) {
+    // Until it has been idle or this has run, VS Code knows no preview, and would show the Markdown's source.
+    await vscode.extensions.getExtension("vscode.markdown-language-features")?.activate();
     await vscode.commands.executeCommand("vscode.openWith", uri, "vscode.markdown.preview.editor", options);
   } else {
     await vscode.window.showTextDocument(uri, options);
