@@ -5,6 +5,8 @@ import pytest
 from shaderlens.base.registry import log
 from shaderlens.base.settings import Settings
 from shaderlens.model.source import Source
+from shaderlens.passes.flags.catalog import Bit
+from shaderlens.passes.flags.masks import module_flags
 from shaderlens.rules.checks.dxil.validation import validate
 from shaderlens.rules.manual import NEVER_RAISED
 from shaderlens.rules.rule import all_rules
@@ -229,6 +231,9 @@ def annotations(profile, subject):
         ("; as_6_5\n%P = type { i32 }\n%p = alloca %P\ncall void @dx.op.go(i32 173, i32 1, i32 1, i32 1, %P* %p)", set()),
         ("%row = call %dx.types.CBufRet.f16.8 @dx.op.cbufferLoadLegacy.f16(i32 59, %dx.types.Handle %cbuffer, i32 0)", {"InstrOload"}),
         ("; cs_6_0\n@on = external addrspace(3) global i1\n%old = atomicrmw or i1 addrspace(3)* @on, i1 true seq_cst", {"BitcodeValid"}),
+        ("@all = internal global [1 x i32] undef\nstore float 1.0, float* getelementptr ([1 x i32], [1 x i32]* @all, i32 0, i32 0)", {"WrongPointerType"}),
+        ("; cs_6_9\n%query = call i32 @dx.op.allocateRayQuery2(i32 258, i32 undef, i32 1)", {"DeclAllocateRayQuery2FlagsAreConst"}),
+        ("; hs_6_0\n!0 = !{i32 3, !{void ()* @patch, i32 3, i32 3, i32 1, i32 1, i32 2, float 4.0}, i32 7, i32 8}", {"MetaWellFormed"}),
         ("%slot = alloca i32\nstore float 1.0, float* %slot", {"WrongPointerType"}),
         ("@slot = internal global i32 0\nstore float 1.0, float* @slot", {"WrongPointerType"}),
     ],
@@ -240,3 +245,22 @@ def test_verdicts_at_the_edges_of_rules(example, expected):
 def test_a_constant_is_no_handle():
     load = "%size = call %dx.types.Dimensions @dx.op.getDimensions(i32 72, %dx.types.Handle undef, i32 0)"
     assert codes(load) >= {"InstrNoReadingUninitialized", "InstrHandleNotFromCreateHandle"}
+
+
+def flags(example):
+    return module_flags(Source.parse(scaffold(example)).modules[0]).mask
+
+
+def test_a_uav_from_the_heap_may_not_alias_under_validator_1_7_too():
+    heap = "%raw = call %dx.types.Handle @dx.op.createHandleFromHeap(i32 218, i32 0, i1 false, i1 false)"
+    kind = "%dx.types.ResourceProperties { i32 4107, i32 0 }"
+    view = f"%view = call %dx.types.Handle @dx.op.annotateHandle(i32 216, %dx.types.Handle %raw, {kind})"
+    assert flags(f"; cs_6_7\n{heap}\n{view}{validator(7)}") & Bit.MayNotAlias
+
+
+def test_a_wide_atomic_is_on_the_heap_unless_its_binding_is_a_declared_range():
+    operands = "i32 78, %dx.types.Handle %rw.bytes, i32 0, i32 0, i32 undef, i32 undef, i64 1"
+    text = scaffold(f"; cs_6_6\n%old = call i64 @dx.op.atomicBinOp.i64({operands})")
+    longer = text.replace("ResBind { i32 0, i32 0,", "ResBind { i32 0, i32 1,")
+    masks = [module_flags(Source.parse(each).modules[0]).mask for each in (text, longer)]
+    assert masks[1] ^ masks[0] == Bit.Atomic64Heap

@@ -83,6 +83,12 @@ class Resource(NamedTuple):
     def title(self) -> str:
         return self.name or self.binding
 
+    @property
+    def last_register(self) -> int:
+        """DXC's sum has 32 bits, so an empty range at register 0 has no end."""
+        size = self.range_size
+        return UNBOUNDED if size == UNBOUNDED else (self.lower_bound + size - 1) & UNBOUNDED
+
 
 def binding_text(resource_class: ResourceClass, register: int, space: int) -> str:
     """`t3, space1`."""

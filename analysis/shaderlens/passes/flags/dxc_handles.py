@@ -5,11 +5,10 @@ DXC follows a handle less far than `model.handles` does, and its answer is the o
 
 from collections.abc import Callable, Iterator
 
-from shaderlens.model.enums import ResourceClass
 from shaderlens.model.function import Definitions
 from shaderlens.model.handles import created_resource, first_choice, resolve_handle
 from shaderlens.model.operations import operation_name
-from shaderlens.model.resources import Properties, Resource, annotated_properties
+from shaderlens.model.resources import Properties, Resource, annotated_properties, constant_fields
 from shaderlens.model.shader import Shader
 from shaderlens.passes.flags.catalog import Bit
 from shaderlens.passes.flags.results import Reason
@@ -81,9 +80,16 @@ def _atomic(atomic: Instruction, scope: Definitions, shader: Shader) -> Iterator
         yield Reason(Bit.Atomic64Heap, "a 64-bit atomic on a resource from the heap")
     elif shader.has_metadata:
         resource = _resource(creator, scope, shader) if origin != "CreateHandle" else None
-        if resource is None or resource.properties.resource_class is not ResourceClass.UAV:
+        if resource is None or not (resource.properties.is_uav and _has_its_range(creator, resource)):
             quirk = "DXC takes any handle that it cannot trace to one binding for a heap resource"
             yield Reason(Bit.Atomic64Heap, "a 64-bit atomic", quirk)
+
+
+def _has_its_range(creator: Instruction | None, resource: Resource) -> bool:
+    """DXC looks a binding up by its last register too."""
+    is_bound = creator is not None and operation_name(creator.form) == "CreateHandleFromBinding"
+    binding = constant_fields(creator.operand(1), 4) if creator and is_bound else None
+    return binding is None or binding[1] == resource.last_register
 
 
 def _creation(creator: Instruction, scope: Definitions, shader: Shader) -> Iterator[Reason]:

@@ -129,6 +129,7 @@ def _operation_reasons(form: Form, operation: Operation, validator: Version) -> 
         properties = annotated_properties(operands[2])
         if properties and properties.is_rov:
             yield Reason(0, f"a handle to a `{properties.hlsl_type}`", TAKEN_AS_DECLARED, Bit.Rovs)
-        if properties and properties.is_uav and validator >= (1, 8):
-            bits = Bit.MayNotAlias | (Bit.WriteableMsaa if properties.kind.is_multisampled else 0)
+        if properties and properties.is_uav:
+            is_multisampled = properties.kind.is_multisampled and validator >= (1, 8)
+            bits = Bit.MayNotAlias | (Bit.WriteableMsaa if is_multisampled else 0)
             yield Reason(bits, f"a handle to a `{properties.hlsl_type}`")

@@ -9,7 +9,7 @@ from shaderlens.model.enums import RAY_STAGES, STAGE_BY_KIND, EntryTag, Stage, m
 from shaderlens.model.semantics import STREAMS, Signature, load_signatures
 from shaderlens.model.symbols import Node, Symbols
 from shaderlens.passes.flags.catalog import Bit
-from shaderlens.rules.validator.fields import Field, field_of, whole
+from shaderlens.rules.validator.fields import WORD, Field, field_of, whole
 
 GROUP_STAGES = (Stage.COMPUTE, Stage.MESH, Stage.AMPLIFICATION, Stage.NODE)
 PRIMITIVE_VERTICES = {1: 1, 2: 2, 3: 3, 6: 4, 7: 6} | {7 + points: points for points in range(1, 33)}
@@ -26,7 +26,7 @@ _KIND_BY_STAGE = {stage: kind for kind, stage in STAGE_BY_KIND.items()}
 # stage reads. These are the words of each stage, and then the words that each tag's fields go to.
 _WORDS: dict[Stage | None, str] = {
     Stage.GEOMETRY: "primitive vertices instances topology0 topology1 topology2 topology3",
-    Stage.HULL: "function - domain partitioning output input_points output_points max_factor",
+    Stage.HULL: "function upper_half domain partitioning output input_points output_points max_factor",
     Stage.DOMAIN: "domain input_points",
     Stage.MESH: "vertices primitives topology payload",
     Stage.AMPLIFICATION: "payload",
@@ -141,6 +141,7 @@ def load_entry(point: EntryPoint, symbols: Symbols, module_stage: Stage) -> Entr
             case EntryTag.GSState:
                 words |= _topologies(*fields(node, 4)[_STREAM_MASK:])
             case EntryTag.HSState:
+                words[1] = words[0]._replace(value=WORD)  # The function's address takes two words.
                 max_factor = node.value.elements[_MAX_FACTOR].real or 0.0
     flags = scalars.get(EntryTag.ShaderFlags, absent)
     if flags.value & Bit.ForceEarlyDepthStencil:

@@ -85,16 +85,10 @@ def created_range(form: Form, facts: Facts) -> Resource | Refusal:
     if index is None:
         refusal = Refusal("index", f"{resource.title} is no array, so index must be a constant.")
         return resource if resource.is_array else refusal
-    first, last = resource.lower_bound, last_register(resource)
+    first, last = resource.lower_bound, resource.last_register
     if first <= index <= last:
         return resource
     return Refusal("index", f"index {index} is outside {resource.title}, which has {registers(first, last)}.")
-
-
-def last_register(resource: Resource) -> int:
-    """The validator's sum has 32 bits, so an empty range at register 0 has no end."""
-    size = resource.range_size
-    return UNBOUNDED if size == UNBOUNDED else (resource.lower_bound + size - 1) & UNBOUNDED
 
 
 def registers(first: int, last: int) -> str:

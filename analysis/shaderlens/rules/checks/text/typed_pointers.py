@@ -17,8 +17,8 @@ from shaderlens.rules.rule import Finding, Rule, Severity, checks
 from shaderlens.syntax.layout import layout
 from shaderlens.syntax.names import short_name
 from shaderlens.syntax.statements import Form, FunctionHeader, GlobalVariable, Instruction
-from shaderlens.syntax.types import Type, TypeKind, nested_types, pointer
-from shaderlens.syntax.values import ValueKind
+from shaderlens.syntax.types import OPAQUE, Type, TypeKind, nested_types, pointer
+from shaderlens.syntax.values import Value, ValueKind
 
 WRONG_POINTEE = Rule(
     "WrongPointerType",
@@ -35,8 +35,9 @@ WRONG_POINTEE = Rule(
 @checks.add()
 def wrong_pointer_types(module: Module, settings: Settings) -> Iterator[Finding]:
     if module.triple == "dxil-ms-dx":
+        context = (module.symbols, module.types)
         for run in (run for function in module.functions for run in function.runs):
-            yield from _findings(run, module.symbols)
+            yield from _findings(run, context)
         for function in module.functions:
             for findings in function.per_run(_mistyped_uses, module.types):
                 yield from findings
@@ -81,31 +82,42 @@ def _defined_as(name: str, actual: Type, stated: Type) -> str:
     return f"{shortened(name)} is defined as {shortened(actual.text)}, and not as {shortened(stated.text)}."
 
 
-def _global_fault(form: Form, symbols: Symbols) -> tuple[int, str] | None:
+def _constant_fault(form: Form, symbols: Symbols, types: TypeTable) -> tuple[int, str] | None:
     pending = list(enumerate(form.operands)) if form.mentions else []
     for place, value in pending:
         pending += [(place, element) for element in value.elements]
-        variable = symbols.definitions.get(value.text) if value.kind is ValueKind.GLOBAL else None
-        if isinstance(variable, GlobalVariable) and value.type.element:
-            actual = pointer(variable.type, variable.address_space)
-            if _differs(actual, value.type):
-                return place, _defined_as(value.text, actual, value.type)
+        if value.type.element and _differs(actual := _constant_type(value, symbols, types), value.type):
+            name = value.text if value.kind is ValueKind.GLOBAL else f"This {value.text}"
+            return place, _defined_as(name, actual, value.type)
     return None
 
 
+def _constant_type(value: Value, symbols: Symbols, types: TypeTable) -> Type:
+    """The stated one where the text tells no better."""
+    variable = symbols.definitions.get(value.text) if value.kind is ValueKind.GLOBAL else None
+    if isinstance(variable, GlobalVariable):
+        return pointer(variable.type, variable.address_space)
+    if value.kind is not ValueKind.EXPRESSION or value.element_type is None:
+        return value.type
+    if value.text != "getelementptr":
+        return value.element_type
+    member = types.member(value.element_type, (index.integer for index in value.elements[2:]))
+    return value.type if member is OPAQUE else pointer(member, value.elements[0].type.address_space)
+
+
 @memoized
-def _findings(run: Run, symbols: Symbols) -> list[Finding]:
+def _findings(run: Run, context: tuple[Symbols, TypeTable]) -> list[Finding]:
     return [
         WRONG_POINTEE.at(layout(instruction).operand(fault[0]), fault[1])
         for form, instructions in run.by_form.items()
-        if (fault := _form_fault(form, symbols))
+        if (fault := _form_fault(form, *context))
         for instruction in instructions
     ]
 
 
-def _form_fault(form: Form, symbols: Symbols) -> tuple[int, str] | None:
+def _form_fault(form: Form, symbols: Symbols, types: TypeTable) -> tuple[int, str] | None:
     fault = _call_fault(form, symbols) if form.callee_name else _access_fault(form)
-    return fault or _global_fault(form, symbols)
+    return fault or _constant_fault(form, symbols, types)
 
 
 def _access_fault(form: Form) -> tuple[int, str] | None:

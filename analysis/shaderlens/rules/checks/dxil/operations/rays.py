@@ -120,7 +120,8 @@ def coherence_hint(call: Call) -> Findings:
 @on_operation(*_VARIABLE_FLAGS)
 def query_flags(call: Call) -> Findings:
     for operand in call.operation.positions:
-        if call[operand].is_local:
+        # The validator stops with an exception at an `undef` in the second form.
+        if call[operand].is_local or (call[operand].is_undef and call.name == "AllocateRayQuery2"):
             message = f"{operand} must be a constant, not {call.written(operand)}."
             yield call.fault(_VARIABLE_FLAGS[call.name], operand, message)
     query = call["constRayQueryFlags"].unsigned if call.name == "AllocateRayQuery2" else None

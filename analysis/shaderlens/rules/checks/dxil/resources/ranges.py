@@ -8,7 +8,7 @@ from shaderlens.rules.validator.dispatch import on_metadata
 from shaderlens.rules.validator.examples import validator_rule
 from shaderlens.rules.validator.facts import Targets
 from shaderlens.rules.validator.fields import WORD, field_span, record_field
-from shaderlens.rules.validator.handles import last_register, registers
+from shaderlens.rules.validator.handles import registers
 from shaderlens.rules.validator.ranges import Ranges
 from shaderlens.rules.validator.sites import Findings, name_span
 
@@ -58,7 +58,7 @@ def overlapping_ranges(symbols: Symbols, targets: Targets) -> Findings:
         if other := ranges.claim(first, size if last < first else last, resource):
             message = (
                 f"{resource.title} at {resource.binding} overlaps {other.title}, "
-                f"which has {registers(other.lower_bound, last_register(other))}."
+                f"which has {registers(other.lower_bound, other.last_register)}."
             )
             note = Note(name_span(symbols, other.node), f"{other.title} is declared here.")
             yield OVERLAP.at(

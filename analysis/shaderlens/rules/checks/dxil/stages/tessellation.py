@@ -1,11 +1,12 @@
 """The state of hull and domain shaders, and the tessellation factors that their domain needs."""
 
 from shaderlens.base.wording import plural
-from shaderlens.model.enums import Stage
+from shaderlens.model.enums import EntryTag, Stage
 from shaderlens.model.semantics import FACTORS, INPUTS, OUTPUTS, PATCH
 from shaderlens.rules.validator.dispatch import on_entry
 from shaderlens.rules.validator.examples import example_fields, example_signature, validator_rule
 from shaderlens.rules.validator.fields import WORD, Part
+from shaderlens.rules.validator.shared_rules import MALFORMED
 from shaderlens.rules.validator.sites import EntrySite, Findings
 from shaderlens.syntax.statements import FunctionHeader
 
@@ -174,6 +175,10 @@ def tessellator(site: EntrySite) -> Findings:
     yield from site.bounded(
         HULL_OUTPUT_POINTS, "output_points", "number of output control points", 1, _MOST_POINTS
     )
+    for size in (entry.scalars.get(EntryTag.RayPayloadSize), entry.scalars.get(EntryTag.RayAttribSize)):
+        if size in (entry.state["function"], entry.state["upper_half"]):
+            message = "A ray's size overwrites the patch constant function, and DXC crashes. Remove its tag."
+            yield site.fault(MALFORMED, size, message)
     if entry.signatures[INPUTS].elements and not entry.number("input_points"):
         yield site.fault(
             INPUTS_WITHOUT_POINTS,
