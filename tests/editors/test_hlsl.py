@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.editors.neovim import AS_PLUGIN, neovim
-from tests.editors.programs import find, retry
+from tests.editors.programs import find, line_of, retry
 
 MAIN = """#include "scale.hlsli"
 RWStructuredBuffer<float4> Out : register(u0);
@@ -82,7 +82,6 @@ def test_the_round_trip_in_vscode(start_vscode, workspace):
 
     code.go_to(7)
     expect_lit(code.beside, "wave.reduce.sum")
-    code.screenshot("hlsl", code.editor, 420)
     code.go_to(8)
     expect_lit(code.beside, "fmul")
     code.run("shaderlens: Go to Partner Line")
@@ -100,6 +99,20 @@ def test_the_round_trip_in_vscode(start_vscode, workspace):
     code.page.keyboard.type("Missing")
     code.press("Escape", "Control+s")
     code.hover("undeclared identifier 'MissingWaveActiveSum'")
+
+
+def test_a_debug_build_from_dxc_joins_its_source_without_a_compiler(start_vscode):
+    code = start_vscode()
+    code.open("shine.ll")
+    expect(code.status).to_contain_text("compute 6.0")
+    code.run("View: Split Editor into Right Group")
+    expect(code.columns).to_have_count(2)
+    code.run("View: Focus First Editor Group")
+    code.open("shine.hlsl")
+    code.go_to(line_of("shine.hlsl", "float facing"))
+    expect_lit(code.beside, "%Rsqrt")
+    expect(code.lens("shader model 6.0")).to_be_visible()
+    code.screenshot("hlsl", code.editor, 470)
 
 
 def test_the_round_trip_in_neovim(workspace, tmp_path_factory):

@@ -72,7 +72,7 @@ def _parts(alloca: Instruction, registers: Registers, function: Function, module
         yield markdown.table(("part", "registers"), rows)
 
 
-@sections.add(15)
+@sections.add(60)
 def pix_range(cursor: Cursor) -> Iterator[str]:
     symbol = cursor.symbol
     function = cursor.module.function_by_name.get(symbol.name) if symbol else None

@@ -23,11 +23,11 @@ def wave_values(cursor: Cursor) -> Iterator[str]:
     rows = []
     for value, neighbours in groupby(range(len(values)), values.__getitem__):
         first, *rest = positions = list(neighbours)
-        label = f"{first}–{rest[-1]}" if rest else str(first)
+        label = f"{first}–{rest[-1]}:" if rest else f"{first}:"
         shown = markdown.code(value, 60) if value else "inactive"
         rows.append([f"**{label}**" if observed.position in positions else label, shown])
     sets = min(_COLUMNS, -(-len(rows) // _ROWS))
     height = -(-len(rows) // sets)
     rows += [["", ""]] * (sets * height - len(rows))
     table = ([cell for pair in rows[line::height] for cell in pair] for line in range(height))
-    yield markdown.table(["In the wave", "Value"] + ["", ""] * (sets - 1), table)
+    yield markdown.table(["Wave"] + [""] * (2 * sets - 1), table)
