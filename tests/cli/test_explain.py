@@ -73,6 +73,20 @@ def test_a_capability_by_name(shaderlens):
     assert "does not need it" in shaderlens("explain", AVERAGE, "Int16")[1]
 
 
+@pytest.mark.parametrize(
+    ("shader", "setting", "question"),
+    [
+        (AVERAGE, 'spirv.extensions = ["SPV_KHR_float_controls2"]', "FloatControls2"),
+        (BLUR, 'check.forbid = ["WaveOps"]\nrules.ForbiddenFlag = "off"', "ForbiddenFlag"),
+    ],
+)
+def test_the_answer_follows_the_project_file(shaderlens, write, shader, setting, question):
+    write("a.ll", shader.read_bytes())
+    assert "\na.ll:" not in shaderlens("explain", "a.ll", question)[1]
+    write("shaderlens.toml", setting)
+    assert "\na.ll:" in shaderlens("explain", "a.ll", question)[1]
+
+
 @pytest.mark.parametrize(("mask", "kind"), [(0x800020, "NativeLowPrecision"), (0x20, "MinimumPrecision")])
 def test_low_precision_is_named_for_its_mode(shaderlens, tmp_path, mask, kind):
     (tmp_path / "a.ll").write_text(dxil("%a = add i16 1, 2", properties=f"!{{i32 0, i64 {mask}}}"))

@@ -106,7 +106,7 @@ def test_an_overlooked_use_is_listed_beside_those_that_set_the_flag():
 
 def test_a_capability_is_forbidden_by_name_and_stands_for_its_flag_in_dxil():
     found = messages(example("average.ll"), "ForbiddenFlag", forbidden_flags=("float64",))
-    assert set(found) == {("error", "Float64 is forbidden, and `double` needs it.")}
+    assert set(found) == {("error", "Float64 is forbidden, and is needed for `double`.")}
     assert messages(dxil("%a = fadd double 1.0, 2.0"), "ForbiddenFlag", forbidden_flags=("Float64",))
 
 

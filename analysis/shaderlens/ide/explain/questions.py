@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -31,6 +32,7 @@ from shaderlens.rules.rule import Rule, all_rules
 from shaderlens.syntax.document import Range
 from shaderlens.syntax.layout import layout
 
+_DEFAULTS = Settings()
 _MASK = re.compile(r"(?:i64 +)?(?:0[xX](?P<hex>[0-9a-fA-F]{1,32})|(?P<decimal>-?[0-9]{1,40}))")
 _CAUSES_IN_A_SUMMARY, _CAUSES_OF_ONE_FLAG = 3, 50
 _FUNCTIONS_IN_DETAIL = 500
@@ -47,7 +49,9 @@ class Explanation(NamedTuple):
     places: list[tuple[Range, str]]
 
 
-def explain(question: str, source: Source | None, uri: str = "") -> Explanation:
+def explain(
+    question: str, source: Source | None, uri: str = "", settings: Settings = _DEFAULTS
+) -> Explanation:
     """An empty question asks for every flag of the source."""
     question = question.replace("\N{NO-BREAK SPACE}", " ").strip()  # As pasted from a web page.
     modules = source.modules if source else ()
@@ -59,17 +63,18 @@ def explain(question: str, source: Source | None, uri: str = "") -> Explanation:
         parts = (part for module in modules for part in _one_flag(module, flag, uri))
         return Explanation(_joined([_flag_alone(flag), *parts]), [])
     if rule := find_rule(question):
-        return _rule(rule, source)
+        return _rule(rule, source, settings)
     if capability := find_capability(question):
-        return _capability(capability, modules)
+        return _capability(capability, modules, settings)
     if log := explain_log(question, source, uri):
         return Explanation(_joined(log.paragraphs), log.places)
     problem = f"{shortened(question)!r} is no mask, flag, rule or validator message that shaderlens knows."
     raise Unexplained(problem + suggestion(question, [*all_rules(), *FLAG_NAMES, *CALLED_FOR_BY]))
 
 
-def _rule(rule: Rule, source: Source | None) -> Explanation:
-    diagnostics = diagnose(source, Settings()) if source else []
+def _rule(rule: Rule, source: Source | None, settings: Settings) -> Explanation:
+    """Whoever asks about a rule wants its places, even where the project has turned it off."""
+    diagnostics = diagnose(source, replace(settings, severities=())) if source else []
     return Explanation(explain_rule(rule), [(d.range, d.message) for d in diagnostics if d.code == rule.name])
 
 
@@ -123,7 +128,7 @@ def _one_flag(module: Module, asked: Flag, uri: str) -> Iterator[str]:
     yield from flag_reports.overlooked_flags(causes, flag)
 
 
-def _capability(name: str, modules: Sequence[Module]) -> Explanation:
+def _capability(name: str, modules: Sequence[Module], settings: Settings) -> Explanation:
     kind = "extension" if name.startswith("SPV_") else "capability"
     parts = [f"**{markdown.text(name)}** is a SPIR-V {kind}. It is declared for {CALLED_FOR_BY[name]}."]
     places = []
@@ -133,7 +138,7 @@ def _capability(name: str, modules: Sequence[Module]) -> Explanation:
             instead = f" Ask for the flag {SAME_FEATURE[name]}." if name in SAME_FEATURE else ""
             parts.append(f"{subject} is not for SPIR-V.{instead}")
             continue
-        requirements = known_requirements(module, Settings())
+        requirements = known_requirements(module, settings)
         causes = capability_causes(module, name, requirements)
         causes = causes if requirements else causes or possible_causes(module, name)
         parts.append(f"{subject} {'needs' if causes else 'does not need'} it.")

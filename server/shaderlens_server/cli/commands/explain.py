@@ -45,7 +45,7 @@ def _is_file_name(word: str) -> bool:
 def run(arguments: Namespace) -> int:
     words: list[str] = arguments.words
     require_one_standard_input(words)
-    name, source, question = "", None, []
+    name, source, question, finder = "", None, [], SettingsFinder(arguments)
     refusal: CommandError | None = None
     for word in words:
         # Among the words of a message that was pasted without quotes, a path is only a word.
@@ -54,7 +54,7 @@ def run(arguments: Namespace) -> int:
             continue
         data = read_bytes(word)
         try:
-            settings = SettingsFinder(arguments).for_file(word)
+            settings = finder.for_file(word)
             if not word.lower().endswith(".hlsl"):  # A compiler's log quotes HLSL too.
                 settings = replace(settings, compiler=None)
             loaded = None if source else loaded_from(word, data, settings)
@@ -67,7 +67,9 @@ def run(arguments: Namespace) -> int:
         else:
             raise CommandError(f"{word}: there is nothing to explain: it is empty")
     try:
-        text, places = _answer(" ".join(question).strip(), source)
+        text, places = _answer(
+            " ".join(question).strip(), source, finder.for_file(name) if source else Settings()
+        )
     except Unexplained as error:
         raise (refusal or CommandError(str(error))) from error
     print(to_plain(text) + "\n" * bool(places))
@@ -76,12 +78,12 @@ def run(arguments: Namespace) -> int:
     return CLEAN
 
 
-def _answer(question: str, source: Source | None) -> Explanation:
+def _answer(question: str, source: Source | None, settings: Settings) -> Explanation:
     if not (question or source):
         raise Unexplained("there is nothing to explain: the input is empty")
     if source and find_capability(question):
         from shaderlens_server.llvm.spirv import requirements  # Most runs do without it.
 
         for module in filter(has_spirv_triple, source.modules):
-            requirements(module, Settings())
-    return explain(question, source)
+            requirements(module, settings)
+    return explain(question, source, settings=settings)

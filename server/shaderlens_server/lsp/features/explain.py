@@ -13,7 +13,9 @@ def _answer(question: str, snapshot: Snapshot | None) -> Json:
 
     try:
         text, places = (
-            explain(question, snapshot.source, snapshot.uri) if snapshot else explain(question, None)
+            explain(question, snapshot.source, snapshot.uri, snapshot.settings)
+            if snapshot
+            else explain(question, None)
         )
     except Unexplained as error:
         return {"text": markdown.text(str(error)), "places": []}

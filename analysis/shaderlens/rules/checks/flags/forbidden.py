@@ -45,7 +45,7 @@ def forbidden_capabilities(
     """Without the back end's `requirements`, only what the IR alone proves."""
     for name in dict.fromkeys(filter(None, map(find_capability, settings.forbidden_flags))):
         uses = [
-            (statement, f"{name} is forbidden, and {reason} needs it.")
+            (statement, f"{name} is forbidden, and is needed for {reason}.")
             for reason, statements in capability_causes(module, name, requirements)
             for statement in statements
         ]
