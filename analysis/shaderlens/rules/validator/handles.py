@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from shaderlens.model.enums import ResourceClass, ResourceKind
+from shaderlens.model.enums import ComponentType, ResourceClass, ResourceKind
 from shaderlens.model.function import Definitions
 from shaderlens.model.handles import created_resource
 from shaderlens.model.memo import memoized
@@ -45,8 +45,12 @@ def handle_properties(name: str | None, scope: Definitions, facts: Facts) -> Pro
 
 
 def _declared(resource: Resource, facts: Facts) -> Properties:
-    kind = facts.handle_kinds.get(resource.node, resource.properties.kind)
-    return NO_RESOURCE if kind is None else resource.properties._replace(kind=kind)
+    if resource.node not in facts.handle_kinds:
+        return resource.properties
+    kind = facts.handle_kinds[resource.node]
+    if kind is None:
+        return NO_RESOURCE
+    return resource.properties._replace(kind=kind, component_type=ComponentType.Invalid)
 
 
 @memoized

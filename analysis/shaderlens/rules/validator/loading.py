@@ -1,6 +1,7 @@
 """Whether DXC can load a module's metadata: each node must have the shape that the schema gives it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from shaderlens.base.cancel import checkpoint
 from shaderlens.base.wording import listed, plural
@@ -8,7 +9,7 @@ from shaderlens.model.enums import Stage
 from shaderlens.model.shader import Shader
 from shaderlens.model.symbols import Node, Symbols
 from shaderlens.passes.decode.metadata import slots
-from shaderlens.passes.decode.schema import LISTED_BY_NAME, Shape, Takes
+from shaderlens.passes.decode.schema import LISTED_BY_NAME, Shape, Slot, Takes
 from shaderlens.rules.validator.fields import Field, field_of, whole
 from shaderlens.syntax.statements import GlobalVariable
 from shaderlens.syntax.types import I8, I32, TypeKind
@@ -23,6 +24,16 @@ _LOADED = (*_MOST_LISTED, "!dx.entryPoints", "!dx.dxrPayloadAnnotations", "!dx.s
 _METADATA = (ValueKind.NODE, ValueKind.REFERENCE, ValueKind.STRING)
 
 
+def _ignoring(shape: Shape, name: str) -> Shape:
+    unread = Slot(name, takes=Takes.ANYTHING, may_be_null=True)
+    return replace(shape, fixed=tuple(unread if slot.name == name else slot for slot in shape.fixed))
+
+
+_ENTRY = LISTED_BY_NAME["!dx.entryPoints"]
+_CARRIER, _EXPORT = _ignoring(_ENTRY, "signatures"), _ignoring(_ENTRY, "resources")
+"""DXC reads a library's resources from its first entry, and signatures from the others."""
+
+
 def flaws(symbols: Symbols, shader: Shader) -> Iterator[Flaw]:
     most_listed = _MOST_LISTED | ({} if shader.stage is Stage.LIBRARY else {"!dx.entryPoints": 1})
     for name, most in most_listed.items():
@@ -30,6 +41,12 @@ def flaws(symbols: Symbols, shader: Shader) -> Iterator[Flaw]:
         if listing and (len(listing) > most or (name in _SINGLE and not len(listing))):
             yield whole(name), f"{name} lists {plural(len(listing), 'node')}, and DXC takes {most}."
     pending = [(node, LISTED_BY_NAME[name]) for name in _LOADED for node in symbols.listed(name)]
+    if shader.stage is Stage.LIBRARY:
+        carrier = next((node for node, shape in pending if shape is _ENTRY), None)
+        pending = [
+            (node, shape if shape is not _ENTRY else _CARRIER if node is carrier else _EXPORT)
+            for node, shape in pending
+        ]
     seen = set[tuple[int, Shape]]()
     for node, shape in pending:
         if (id(node.value), shape) in seen:

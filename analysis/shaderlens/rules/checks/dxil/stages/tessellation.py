@@ -176,7 +176,7 @@ def tessellator(site: EntrySite) -> Findings:
         HULL_OUTPUT_POINTS, "output_points", "number of output control points", 1, _MOST_POINTS
     )
     for size in (entry.scalars.get(EntryTag.RayPayloadSize), entry.scalars.get(EntryTag.RayAttribSize)):
-        if size in (entry.state["function"], entry.state["upper_half"]):
+        if entry.point.patch_function and size in (entry.state["function"], entry.state["upper_half"]):
             message = "A ray's size overwrites the patch constant function, and DXC crashes. Remove its tag."
             yield site.fault(MALFORMED, size, message)
     if entry.signatures[INPUTS].elements and not entry.number("input_points"):
