@@ -1,5 +1,6 @@
 """Runs every feature of the analysis on one text, for the property tests and the fuzzer."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import fields, is_dataclass
 
@@ -25,7 +26,7 @@ from shaderlens.syntax.document import Position, Range
 from shaderlens.syntax.statements import Span, Statement
 
 ALL_ON = Settings(
-    instruction_hints=True, operand_hints=True, variable_hints=True, pressure_hints=True,
+    instruction_hints=True, operand_hints=True, variable_hints=True, pressure_hints=True, varying_hints=True,
     forbidden_flags=("Doubles", "WaveOps"), max_shader_model=(6, 0), pressure_budget=6,
 )  # fmt: skip
 EMPTY = Source.parse("").modules[0]
@@ -74,7 +75,7 @@ def _plain(value, document):
         return document.range_of(value)
     if isinstance(value, Statement):
         return document.line_of(value), value.text
-    if isinstance(value, list | tuple) and not isinstance(value, Range):
+    if isinstance(value, Sequence) and not isinstance(value, Range | str | bytes):
         return [_plain(item, document) for item in value]
     if is_dataclass(value):
         return [_plain(getattr(value, field.name), document) for field in fields(value)]

@@ -3,6 +3,4 @@ from shaderlens_server.lsp.start import build
 
 
 def test_the_commands_offered_are_those_that_features_register():
-    protocol = build().protocol
-    protocol.load_features()
-    assert sorted(protocol.fm.commands) == COMMANDS
+    assert sorted(build().protocol.fm.commands) == COMMANDS

@@ -90,7 +90,9 @@ def parts(value):
         return value.name, value.names, value.node
     if is_dataclass(value) and hasattr(value, "mentions"):
         return [
-            parts(getattr(value, f.name)) for f in fields(value) if f.name not in ("text", "column", "memo")
+            parts(getattr(value, f.name))
+            for f in fields(value)
+            if f.name not in ("text", "column", "memo", "like")
         ]
     return value
 

@@ -12,11 +12,13 @@ class lazy(Generic[T]):
     """
 
     def __init__(self, compute: Callable[[Any], T]) -> None:
-        self._compute = compute
+        self._compute, self._name = compute, compute.__name__
         self.__doc__ = compute.__doc__
 
     def __get__(self, instance: object, owner: type | None = None) -> T:
         if instance is None:
             return self  # type: ignore[return-value]
-        value: T = instance.__dict__.setdefault(self._compute.__name__, self._compute(instance))
+        value = self._compute(instance)
+        # Touching `__dict__` would give each instance a real dictionary, and `setattr` refuses a frozen one.
+        object.__setattr__(instance, self._name, value)
         return value

@@ -13,7 +13,7 @@ from shaderlens.model.numbering import Numbering, number_function
 from shaderlens.model.runs import Run, definition_count, merge_definitions
 from shaderlens.syntax.names import number_of, short_name
 from shaderlens.syntax.statements import FunctionHeader, Instruction, Label, Memo, Statement
-from shaderlens.syntax.values import Value, ValueKind
+from shaderlens.syntax.values import NO_SLOT, Value, ValueKind
 
 Context = TypeVar("Context")
 T = TypeVar("T")
@@ -23,7 +23,7 @@ FEW_RUNS = 8
 
 
 class Definitions:
-    """Looks up local values: a `Function`, or a `Scope` that remembers what was asked."""
+    """Looks up local values: a `Function`, or a scope that remembers what was asked."""
 
     def definition(self, name: str) -> Statement | None:
         """An instruction, a label, a broken line, or the header for a parameter."""
@@ -34,6 +34,13 @@ class Definitions:
         if value is None or value.kind is not ValueKind.LOCAL:
             return None
         found = self.definition(value.text)
+        return found if type(found) is Instruction else None
+
+    def maker(self, user: Instruction, index: int) -> Instruction | None:
+        """`producer` of an operand, without building its `Value`."""
+        operands = user.form.operands
+        slot = operands[index].slot if index < len(operands) else NO_SLOT
+        found = self.definition(user.names[slot]) if slot >= 0 else None
         return found if type(found) is Instruction else None
 
 
@@ -49,29 +56,23 @@ class Function(Definitions):
     def __init__(self, header: FunctionHeader | None, runs: tuple[Run, ...], end: Statement | None) -> None:
         self.header = header
         self.runs = runs
-        self.end = end
+        self.start, self.end = header or runs[0].statements[0], end
         self.name = (header.name if header else None) or ""
         """With its `@`."""
         self.memo: Memo = {}
         self.is_broken = self.has_omissions = False
         """Whether a line does not parse, or is left out, so that conclusions about the whole are unsafe."""
+        self.size = 0
         for run in runs:
+            self.size += len(run.statements)
             if run.is_flawed:
                 self.is_broken |= bool(run.broken)
                 self.has_omissions |= run.has_omission
 
     @property
-    def start(self) -> Statement:
-        return self.header or self.runs[0].statements[0]
-
-    @property
     def title(self) -> str:
         """The name as people say it."""
         return short_name(self.name) if self.name else "this fragment"
-
-    @lazy
-    def size(self) -> int:
-        return sum(len(run.statements) for run in self.runs)
 
     @lazy
     def instructions(self) -> list[Instruction]:
@@ -86,7 +87,7 @@ class Function(Definitions):
     def mentions(self) -> frozenset[str]:
         return _union([run.mentions for run in self.runs])
 
-    @property
+    @lazy
     def is_whole(self) -> bool:
         """Whether every line is there, parses and has a name of its own, so that every use is known."""
         is_closed = self.header is not None and self.end is not None
@@ -132,7 +133,7 @@ class Function(Definitions):
             self._legacy = Legacy(self, self.runs, table, definition_count(self.runs))
         return table
 
-    @property
+    @lazy
     def has_redefinitions(self) -> bool:
         return len(self.written) != (self._legacy.spelled if self._legacy else definition_count(self.runs))
 
@@ -156,24 +157,24 @@ class Function(Definitions):
     def run_index(self, statement: Statement) -> int | None:
         return next((index for index, run in enumerate(self.runs) if statement in run.members), None)
 
-    def per_run(self, query: Callable[[Run, "Scope", Context], T], context: Context) -> list[T]:
+    def per_run(self, query: Callable[[Run, Definitions, Context], T], context: Context) -> list[T]:
         """`query` on each run. A result is kept until its run, a definition that it looked up through
         its scope, or the value of `context` changes; the query must depend on nothing else.
         """
+        if len(self.runs) == 1:  # The run hardly ever outlives its function, on which callers keep results.
+            checkpoint()
+            return [query(self.runs[0], self, context)]
         whole = self.memo.get(query)
         if whole is None or (whole[0] is not context and whole[0] != context):
             whole = self.memo[query] = (context, self._on_runs(query, context))
         results: list[T] = whole[1]
         return results
 
-    def on_run(self, run: Run, query: Callable[[Run, "Scope", Context], T], context: Context) -> T:
+    def on_run(self, run: Run, query: Callable[[Run, Definitions, Context], T], context: Context) -> T:
         """`per_run` for one run."""
         return self._kept(run, query, context).result
 
-    def _on_runs(self, query: Callable[[Run, "Scope", Context], T], context: Context) -> list[T]:
-        if len(self.runs) == 1:  # The run hardly ever outlives its function.
-            checkpoint()
-            return [query(self.runs[0], Scope(self), context)]
+    def _on_runs(self, query: Callable[[Run, Definitions, Context], T], context: Context) -> list[T]:
         if len(self.runs) <= FEW_RUNS or not self.written or not self._legacy:
             return [self._kept(run, query, context).result for run in self.runs]
         earlier = self._legacy.passes.get(query)
@@ -189,7 +190,9 @@ class Function(Definitions):
             self._legacy.passes[query] = Pass(context, dict(zip(self.runs, results, strict=True)), asked_ever)
         return results
 
-    def _kept(self, run: Run, query: Callable[[Run, "Scope", Context], T], context: Context) -> "_Kept[T]":
+    def _kept(
+        self, run: Run, query: Callable[[Run, Definitions, Context], T], context: Context
+    ) -> "_Kept[T]":
         entry = run.memo.get(query)
         if (
             entry is not None
@@ -199,7 +202,7 @@ class Function(Definitions):
             kept: _Kept[T] = entry[1]
         else:
             checkpoint()
-            scope = Scope(self)
+            scope = _Scope(self)
             kept = _Kept(query(run, scope, context), scope.written, scope.others)
         run.memo[query] = (context, kept)
         return kept
@@ -220,7 +223,7 @@ class _Kept(NamedTuple, Generic[T]):
     others: dict[str, Statement | None]
 
 
-class Scope(Definitions):
+class _Scope(Definitions):
     """What a `per_run` query may know of the rest of its function."""
 
     def __init__(self, function: Function) -> None:

@@ -4,19 +4,18 @@ from typing import NamedTuple
 
 from shaderlens.model.enums import ResourceClass
 from shaderlens.model.function import Definitions
+from shaderlens.model.memo import memoized
 from shaderlens.model.operations import operation_name
 from shaderlens.model.resources import Properties, Resource, annotated_properties, constant_fields
 from shaderlens.model.shader import Shader
 from shaderlens.model.symbols import base_global
-from shaderlens.model.views import (
-    Phi,
-    Select,
-    view,
-)
-from shaderlens.syntax.statements import Instruction
+from shaderlens.model.views import ElementPointer, Load, Phi, Select, view
+from shaderlens.syntax.statements import Form, Instruction
 from shaderlens.syntax.values import Value
 
 _MOST_STEPS = 4096
+_CHOOSING = Phi.opcodes | Select.opcodes
+_ADDRESSING = Load.opcodes | ElementPointer.opcodes | {"bitcast"}
 
 
 class Handle(NamedTuple):
@@ -33,9 +32,15 @@ class Handle(NamedTuple):
     """Where the search ended: the creator's result, a parameter, a load or a constant."""
 
 
+@memoized
+def annotation_of(form: Form) -> Properties | None:
+    """What an `annotateHandle` call states."""
+    return annotated_properties(form.operands[2] if len(form.operands) > 2 else None)
+
+
 def choices(instruction: Instruction) -> tuple[Value, ...]:
     """The values that a `phi` or `select` picks from; nothing for other instructions."""
-    match view(instruction):
+    match view(instruction) if instruction.form.opcode in _CHOOSING else None:
         case Phi(incoming=incoming):
             return tuple(each.value for each in incoming)
         case Select(if_true=if_true, if_false=if_false):
@@ -75,7 +80,7 @@ def resolve_handle(value: Value | None, scope: Definitions, shader: Shader) -> l
                 continue
         creator = producer if name.startswith("CreateHandle") else None
         resource = created_resource(creator, scope, shader) if creator else None
-        annotated = annotated_properties(annotation.operand(2)) if annotation else None
+        annotated = annotation_of(annotation.form) if annotation else None
         properties = annotated or (resource.properties if resource else None)
         found.append(Handle(creator, annotation, resource, properties, value))
     return found
@@ -99,7 +104,7 @@ def created_resource(creator: Instruction, scope: Definitions, shader: Shader) -
 def _loaded_global(value: Value | None, scope: Definitions) -> str | None:
     for _ in range(_MOST_STEPS):
         producer = scope.producer(first_choice(value, scope))
-        if producer is None or producer.opcode not in ("load", "getelementptr", "bitcast"):
+        if producer is None or producer.opcode not in _ADDRESSING:
             break
         value = producer.operand(0)
     return base_global(first_choice(value, scope))

@@ -5,7 +5,7 @@ from functools import wraps
 from inspect import signature
 from typing import Any, Protocol, TypeVar, overload
 
-from shaderlens.syntax.statements import Form, Memo
+from shaderlens.syntax.statements import Memo
 
 
 class HasMemo(Protocol):
@@ -15,6 +15,8 @@ class HasMemo(Protocol):
 Owner = TypeVar("Owner", bound=HasMemo)
 Context = TypeVar("Context")
 T = TypeVar("T")
+
+_ABSENT = object()
 
 
 @overload
@@ -39,10 +41,9 @@ def memoized(query: Callable[..., T]) -> Callable[..., T]:
 
     @wraps(query)
     def cached_alone(owner: HasMemo) -> T:
-        entry = owner.memo.get(cached_alone)
-        if entry is None:
-            entry = owner.memo[cached_alone] = (None, query(owner))
-        result: T = entry[1]
+        result: T = owner.memo.get(cached_alone, _ABSENT)
+        if result is _ABSENT:
+            result = owner.memo[cached_alone] = query(owner)
         return result
 
     return cached_alone if len(signature(query).parameters) == 1 else cached
@@ -51,6 +52,6 @@ def memoized(query: Callable[..., T]) -> Callable[..., T]:
 once = memoized
 
 
-def is_cached(query: object, owner: HasMemo | Form, context: object = None) -> bool:
+def is_cached(query: object, owner: HasMemo, *context: object) -> bool:
     """Lets a request use a slow result only where it is already there."""
-    return query in owner.memo and owner.memo[query][0] == context
+    return query in owner.memo and (not context or owner.memo[query][0] == context[0])

@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from shaderlens.base.lazy import lazy
 from shaderlens.model.container import ROOT_SIGNATURE_METADATA, Compiled
@@ -67,16 +68,13 @@ class Module:
 
     @lazy
     def dialect(self) -> Dialect:
-        signs = _symbol_signs(self.symbols)
-        if Dialect.DXIL not in signs:
-            signs = signs.union(*map(_function_signs, self.functions))
-        if Dialect.DXIL in signs:
+        if "!dx.entryPoints" in self.symbols.definitions or self.calls_any("dx.op."):
             return Dialect.DXIL
         if self.triple.startswith("spirv"):
             return Dialect.SPIRV
-        if self.triple.startswith("dxil") or Dialect.DIRECTX in signs:
+        if self.triple.startswith("dxil") or self.calls_any("llvm.dx.") or any(map(_has_dx_type, self.runs)):
             return Dialect.DIRECTX
-        return Dialect.SPIRV if Dialect.SPIRV in signs and not self.triple else Dialect.LLVM
+        return Dialect.SPIRV if not self.triple and self.calls_any("llvm.spv.") else Dialect.LLVM
 
     @lazy
     def shader(self) -> Shader:
@@ -97,13 +95,34 @@ class Module:
     @lazy
     def forms(self) -> frozenset[Form]:
         """Of all its instructions: few, so a check can tell from them that it has nothing to find."""
-        return frozenset[Form]().union(*[run.by_form for run in self.runs])
+        return frozenset[Form]().union(*[run.by_form for run in self._runs_of_code])
+
+    @lazy
+    def _runs_of_code(self) -> list[Run]:
+        return [run for run in self.runs if run.by_form]
+
+    @lazy
+    def _alike_forms(self) -> dict[Form, list[Form]]:
+        alike: dict[Form, list[Form]] = {}
+        for form in self.forms:
+            alike.setdefault(form.like or form, []).append(form)
+        return alike
+
+    def calls_any(self, prefix: str) -> bool:
+        return any(prefix in form.callee_name and has_prefix(form.callee_name, prefix) for form in self.forms)
+
+    def runs_of(self, forms: Iterable[Form]) -> list[Run]:
+        """Those that have an instruction of one of the forms."""
+        wanted = frozenset(forms)
+        return [run for run in self._runs_of_code if not wanted.isdisjoint(run.by_form)] if wanted else []
+
+    def forms_with(self, holds: Callable[[Form], object]) -> list[Form]:
+        """The test must not ask which own function a call calls."""
+        return [form for like, alike in self._alike_forms.items() if holds(like) for form in alike]
 
     def functions_with(self, holds: Callable[[Form], object]) -> list[Function]:
-        """Those that have an instruction of such a form."""
-        forms = frozenset(filter(holds, self.forms))
-        functions = self.functions if forms else ()
-        return [f for f in functions if not all(forms.isdisjoint(run.by_form) for run in f.runs)]
+        runs = frozenset(self.runs_of(self.forms_with(holds)))
+        return [function for function in self.functions if not runs.isdisjoint(function.runs)] if runs else []
 
     @lazy
     def function_by_name(self) -> dict[str, Function]:
@@ -117,7 +136,7 @@ class Module:
     @lazy
     def flawed_runs(self) -> list[Run]:
         """Those with a line that does not parse or is left out."""
-        return [run for run in self.runs if run.is_flawed]
+        return list(filter(attrgetter("is_flawed"), self.runs))
 
     @lazy
     def missing_parts(self) -> tuple[str, ...]:
@@ -163,28 +182,10 @@ def _data_layout(symbols: Symbols, types: TypeTable) -> DataLayout:
     return DataLayout(types, directive.value if directive else "")
 
 
-def _signs(names: frozenset[str] | list[str]) -> set[Dialect]:
-    prefixes = {"dx.op.": Dialect.DXIL, "llvm.dx.": Dialect.DIRECTX, "llvm.spv.": Dialect.SPIRV}
-    return {dialect for prefix, dialect in prefixes.items() if any(has_prefix(n, prefix) for n in names)}
-
-
-@once
-def _symbol_signs(symbols: Symbols) -> set[Dialect]:
-    signs = {Dialect.DXIL} if "!dx.entryPoints" in symbols.definitions else set()
-    return signs.union(*map(_target_type_signs, symbols.runs))
-
-
-@once
-def _target_type_signs(run: Run) -> set[Dialect]:
+@memoized
+def _has_dx_type(run: Run) -> bool:
     texts = [group[0].text for group in run.by_form.values()] or [s.text for s in run.statements]
-    return {Dialect.DIRECTX} if any('target("dx.' in text.partition(";")[0] for text in texts) else set()
-
-
-@once
-def _function_signs(function: Function) -> set[Dialect]:
-    in_header = function.header is not None and 'target("dx.' in function.header.text.partition(";")[0]
-    signs = _signs(function.callees) | ({Dialect.DIRECTX} if in_header else set())
-    return signs if Dialect.DXIL in signs else signs.union(*map(_target_type_signs, function.runs))
+    return any('target("dx.' in text.partition(";")[0] for text in texts)
 
 
 @once

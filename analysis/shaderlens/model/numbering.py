@@ -76,10 +76,14 @@ def _events(run: Run, state: _State) -> tuple[list[_Event], _State]:
     first = following = 0
     in_block = _Place.IN_BLOCK
     for statement in run.statements:
-        is_inside = type(statement) is Instruction and statement.form.opcode not in TERMINATORS
-        if is_inside and state is in_block and stretch and statement.name == f"%{following}":
-            offset, following = offset + 1, following + 1  # Nearly every line of DXC's output.
-            continue
+        if state is in_block and type(statement) is Instruction and statement.form.opcode not in TERMINATORS:
+            name = statement.name  # Nearly every line takes one of these two ways.
+            if stretch and name == f"%{following}":
+                offset, following = offset + 1, following + 1
+                continue
+            if not name[1:2].isdecimal() if name else statement.form.type is VOID:
+                offset += 1
+                continue
         extra: list[_Event] = []
         if type(statement) is Instruction:
             if state is not _Place.IN_BLOCK:

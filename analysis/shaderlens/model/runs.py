@@ -1,9 +1,9 @@
 """Runs: the unit of caching. An edit replaces one or two, and every pass keeps its results for the rest."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from enum import Enum, auto
-from itertools import chain, groupby, islice
+from itertools import chain, pairwise
+from operator import attrgetter
 
 from shaderlens.base.lazy import lazy
 from shaderlens.syntax.document import Chunk
@@ -30,43 +30,48 @@ class RunKind(Enum):
 
 
 # Reading a member from its enum is slow, and these are read for every statement.
-_BODY, _TOP_LEVEL = RunKind.BODY, RunKind.TOP_LEVEL
+_BODY, _TOP_LEVEL, _DEFINE, _END, _SEPARATOR = RunKind
+_DEFINITION_COUNT = attrgetter("definition_count")
 _NO_NAMES = frozenset[str]()
+_NO_INSTRUCTIONS: list[Instruction] = []
+_NO_FORMS: dict[Form, list[Instruction]] = {}
 
 
 class Run:
     """Neighbouring statements of one chunk and one kind. A `define`, `}` or separator stands alone."""
 
     broken: Sequence[Broken] = ()
-    has_omission = False
+    has_omission = is_flawed = False
 
     def __init__(self, kind: RunKind, statements: tuple[Statement, ...]) -> None:
         self.kind = kind
         self.statements = statements
         self.memo: Memo = {}
-        self.instructions = [each for each in statements if type(each) is Instruction]
-        types = {*map(type, statements)} if len(self.instructions) < len(statements) else ()
-        self.is_flawed = Broken in types or Omission in types
+        self.definitions: dict[str, Statement] = {}
+        """The first definition of each name."""
+        self.instructions: list[Instruction] = [] if kind is _BODY else _NO_INSTRUCTIONS
+        self.by_form: dict[Form, list[Instruction]] = {} if kind is _BODY else _NO_FORMS
+        """In the order of each form's first instruction."""
+        instructions, by_form, definitions, repeats = self.instructions, self.by_form, self.definitions, 0
+        # One loop for all three, since this is the only code that sees every statement of a file.
+        for statement in statements:
+            if type(statement) is Instruction:
+                instructions.append(statement)
+                if statement.form in by_form:
+                    by_form[statement.form].append(statement)
+                else:
+                    by_form[statement.form] = [statement]
+            elif type(statement) is Broken or type(statement) is Omission:
+                self.is_flawed = True
+            if name := statement.name:
+                if name in definitions:
+                    repeats += 1
+                else:
+                    definitions[name] = statement
+        self.definition_count = len(definitions) + repeats
         if self.is_flawed:
             self.broken = [statement for statement in statements if type(statement) is Broken]
-            self.has_omission = Omission in types
-
-    @lazy
-    def by_form(self) -> dict[Form, list[Instruction]]:
-        """In the order of each form's first instruction."""
-        groups: defaultdict[Form, list[Instruction]] = defaultdict(list)
-        for instruction in self.instructions:
-            groups[instruction.form].append(instruction)
-        return dict(groups)
-
-    @lazy
-    def definitions(self) -> dict[str, Statement]:
-        """The first definition of each name."""
-        return {statement.name: statement for statement in reversed(self.statements) if statement.name}
-
-    @lazy
-    def definition_count(self) -> int:
-        return len([statement for statement in self.statements if statement.name])
+            self.has_omission = Omission in map(type, statements)
 
     @lazy
     def uses(self) -> frozenset[str]:
@@ -76,19 +81,19 @@ class Run:
     @lazy
     def mentions(self) -> frozenset[str]:
         """The globals, named types and attribute groups that it mentions."""
-        holders: list[Form | Statement] = [*self.by_form]
+        names = [name for form in self.by_form for name in form.mentions]
         if len(self.instructions) < len(self.statements):
-            holders += [statement for statement in self.statements if type(statement) is not Instruction]
-        return frozenset([name for holder in holders for name in holder.mentions]) or _NO_NAMES
+            names += [name for s in self.statements if type(s) is not Instruction for name in s.mentions]
+        return frozenset(names) if names else _NO_NAMES
 
     @lazy
     def callees(self) -> frozenset[str]:
         return frozenset([form.callee_name for form in self.by_form if form.callee_name]) or _NO_NAMES
 
     @lazy
-    def own_callees(self) -> list[str]:
+    def own_callees(self) -> tuple[str, ...]:
         """Those that are neither operations nor intrinsics."""
-        return [form.callee_name for form in self.by_form if form.calls_own_function]
+        return tuple([form.callee_name for form in self.by_form if form.calls_own_function])
 
     @lazy
     def members(self) -> frozenset[Statement]:
@@ -96,22 +101,24 @@ class Run:
 
 
 def _kind(statement: Statement) -> RunKind:
-    if isinstance(statement, FunctionHeader) and statement.is_definition:
-        return RunKind.DEFINE
-    if isinstance(statement, TopLevel) or (isinstance(statement, Broken) and statement.top_level):
-        return RunKind.TOP_LEVEL
-    if isinstance(statement, FunctionEnd):
-        return RunKind.END
-    return RunKind.SEPARATOR if isinstance(statement, Separator) else RunKind.BODY
+    if type(statement) is FunctionHeader and statement.is_definition:
+        return _DEFINE
+    if type(statement) is FunctionEnd:
+        return _END
+    if isinstance(statement, TopLevel) or (type(statement) is Broken and statement.top_level):
+        return _TOP_LEVEL
+    return _SEPARATOR if type(statement) is Separator else _BODY
 
 
-def split_runs(chunk: Chunk, reusable: dict[tuple[Statement, ...], Run]) -> Iterator[Run]:
-    kinds = [_BODY if type(statement) is Instruction else _kind(statement) for statement in chunk.rows]
-    rest = iter(chunk.rows)
-    for kind, group in groupby(kinds):
-        together = tuple(islice(rest, len(list(group))))
-        for statements in [together] if kind is _BODY or kind is _TOP_LEVEL else zip(together):
-            yield reusable.get(statements) or Run(kind, statements)
+def split_runs(chunk: Chunk, reusable: dict[tuple[Statement, ...], Run]) -> list[Run]:
+    statements = tuple(chunk.rows)
+    kinds = [_BODY if type(statement) is Instruction else _kind(statement) for statement in statements]
+    runs, start = [], 0
+    for end, (kind, following) in enumerate(pairwise([*kinds, None]), 1):
+        if following is not kind or not (kind is _BODY or kind is _TOP_LEVEL):
+            part, start = statements[start:end], end
+            runs.append((reusable and reusable.get(part)) or Run(kinds[end - 1], part))
+    return runs
 
 
 def merge_definitions(runs: tuple[Run, ...]) -> dict[str, Statement]:
@@ -124,4 +131,4 @@ def merge_definitions(runs: tuple[Run, ...]) -> dict[str, Statement]:
 
 
 def definition_count(runs: Iterable[Run]) -> int:
-    return sum([run.definition_count for run in runs])
+    return sum(map(_DEFINITION_COUNT, runs))

@@ -37,7 +37,7 @@ class Source:
         gone = [run for chunk in old_chunks if chunk not in present for run in self._runs.pop(chunk)]
         reusable, come = {run.statements: run for run in gone}, list[Run]()
         for chunk in [chunk for chunk in document.chunks if chunk not in self._runs]:
-            self._runs[chunk] = list(split_runs(chunk, reusable))
+            self._runs[chunk] = split_runs(chunk, reusable)
             come += self._runs[chunk]
         runs = chain.from_iterable(map(self._runs.__getitem__, document.chunks))
         respliced = _respliced(earlier, document, gone, come) if earlier else ()

@@ -5,7 +5,7 @@ from itertools import chain
 
 from shaderlens.base.lazy import lazy
 from shaderlens.model.memo import once
-from shaderlens.model.runs import Run, merge_definitions
+from shaderlens.model.runs import Run, RunKind, merge_definitions
 from shaderlens.syntax.names import number_of
 from shaderlens.syntax.statements import (
     AttributeGroup,
@@ -17,6 +17,8 @@ from shaderlens.syntax.statements import (
     TypeDefinition,
 )
 from shaderlens.syntax.values import Value, ValueKind
+
+_DEFINE = RunKind.DEFINE
 
 
 class Node:
@@ -97,7 +99,15 @@ class Symbols:
     @lazy
     def declarations(self) -> list[Statement]:
         """Every top-level statement but numbered metadata, in text order."""
-        return list(chain.from_iterable(map(_apart_from_numbered_metadata, self.runs)))
+        parts = [r.statements if r.kind is _DEFINE else _apart_from_numbered_metadata(r) for r in self.runs]
+        return list(chain.from_iterable(parts))
+
+    @lazy
+    def undefined(self) -> set[str]:
+        """What top-level statements mention and none defines."""
+        statements = [statement for run in self.runs for statement in run.statements]
+        used = {name for statement in statements for name in statement.names}
+        return used.union(*[statement.mentions for statement in statements]).difference(self.definitions)
 
     @lazy
     def directives(self) -> dict[str, Directive]:

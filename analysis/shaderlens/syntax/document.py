@@ -207,7 +207,7 @@ def _position(statement: Statement, line: int, offset: int) -> Position:
 def _reusing(old: list[Statement], lines: list[str]) -> Iterator[tuple[Statement, int]]:
     """Parses `lines`, but keeps the old object for each unchanged statement: caches go by identity."""
     unchanged = {(type(s), s.text, s.column): s for s in old if not isinstance(s, Broken)}
-    for statement, row in parse_lines(lines, {}).items():
+    for statement, row in parse_lines(lines, Shapes()).items():
         yield unchanged.pop((type(statement), statement.text, statement.column), statement), row
 
 

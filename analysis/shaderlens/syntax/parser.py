@@ -8,7 +8,7 @@ from shaderlens.base.limits import MAX_LINE_LENGTH
 from shaderlens.syntax.grammar.statements import parse_line, parse_statement
 from shaderlens.syntax.grammar.values import parse_node
 from shaderlens.syntax.recovery import recover
-from shaderlens.syntax.shapes import Shapes, known_instructions
+from shaderlens.syntax.shapes import Shapes, known_header, known_instructions
 from shaderlens.syntax.statements import (
     Broken,
     FunctionEnd,
@@ -52,7 +52,9 @@ def parse_lines(lines: Sequence[str], shapes: Shapes) -> dict[Statement, int]:
             continue
         if known[start] and last == start + 1 and lines[last] == "}":
             known[last] = FunctionEnd("}", 0, None, ())
-        elif last == start and (statement := _parse_single(lines[start])):
+        elif last == start and (
+            statement := known_header(lines[start], shapes) or _parse_single(lines[start])
+        ):
             known[start] = statement
         else:
             rows.update(zip(known[stored:start], range(stored, start), strict=True))

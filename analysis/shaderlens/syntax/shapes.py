@@ -6,18 +6,28 @@ once. The text is cut up many lines at a time, since a call for each would cost 
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
 from weakref import WeakValueDictionary
 
 from shaderlens.base.limits import MAX_LINE_LENGTH
 from shaderlens.syntax.grammar.statements import parse_line
-from shaderlens.syntax.statements import DebugRecord, Form, Formed, Instruction, Statement
+from shaderlens.syntax.names import canonical, has_prefix
+from shaderlens.syntax.statements import DebugRecord, Form, Formed, FunctionHeader, Instruction, Statement
+from shaderlens.syntax.types import PTR
 from shaderlens.syntax.units import starts_instruction
+from shaderlens.syntax.values import Value, ValueKind
 
 # Names that compilers give to types stay in the key; a line with any other type name takes the long way.
 _LOCAL = r"%(?:[0-9]++|(?!dx\.types\.|struct\.|class\.|hostlayout\.)[-a-zA-Z0-9_$.]++)"
 _VALUES = re.compile(f"({_LOCAL})")
 _VALUES_AND_NODES = re.compile(rf"({_LOCAL}|![0-9]++(?![-\w$.\\]))")
 _CODE = re.compile(r'(?:[^";]++|"[^"]*+")*+')
+_HEADER = re.compile(r'(de(?:fine|clare) [^@";]*+)(@(?:[-a-zA-Z_$.][-\w$.]*+|"[^"]++"))(?=\()', re.ASCII)
+_CALL = re.compile(r'[^@"(]*?\bcall [^@"(]*+(@(?:[-a-zA-Z_$.][-\w$.]*+|"[^"\r]++"))\(', re.ASCII)
+_ANY_CALLEE = "@callee"
+_AFTER_NAME = attrgetter(*[each.name for each in fields(FunctionHeader)][3:])
+_FORM_FIELDS = attrgetter(*[each.name for each in fields(Form)][:-2])
 _HOLE, _BEFORE_NODE = "\r", "\r!"
 """No line holds a CR."""
 
@@ -25,16 +35,37 @@ _forms: WeakValueDictionary[str, Form] = WeakValueDictionary()
 
 _Shape = tuple[int, Form | None, bool]
 """How many names a key lacks, its form if it is an instruction, and whether the first name is the result."""
-Shapes = dict[str, _Shape]
+
+
+@dataclass
+class Shapes:
+    """What the calls for one text have learned, by key."""
+
+    instructions: dict[str, _Shape] = field(default_factory=dict)
+    headers: dict[tuple[str, str], FunctionHeader] = field(default_factory=dict)
+
+
+def known_header(line: str, shapes: Shapes) -> FunctionHeader | None:
+    """The `define` or `declare` that a line is. Its key is the text on either side of its name."""
+    found = _HEADER.match(line) if len(line) <= MAX_LINE_LENGTH else None
+    if found is None:
+        return None
+    name, key = canonical(found[2]), (found[1], line[found.end() :])
+    if (like := shapes.headers.get(key)) is None:
+        parsed = parse_line(line)
+        if not (isinstance(parsed, FunctionHeader) and parsed.name == name):
+            return None
+        return shapes.headers.setdefault(key, parsed)
+    return FunctionHeader(line, 0, name, *_AFTER_NAME(like))
 
 
 def known_instructions(lines: Sequence[str], shapes: Shapes) -> list[Statement | None]:
-    """For each line, the instruction that it is by itself. The calls for one text share `shapes`."""
+    """For each line, the instruction that it is by itself."""
     keys, holes = _blanked(lines)
     found: list[Statement | None] = []
-    end = 0
+    end, known = 0, shapes.instructions
     for line, key in zip(lines, keys, strict=True):
-        count, form, is_named = shapes.get(key) or _learn(line, key, holes, end, shapes)
+        count, form, is_named = known.get(key) or known.setdefault(key, _learn(line, key, holes, end, shapes))
         first, end = end, end + count
         if form is None:
             found.append(None)
@@ -58,7 +89,7 @@ def _blanked(lines: Sequence[str]) -> tuple[list[str], tuple[str, ...]]:
     """Each line's key, and the names of all."""
     if max(map(len, lines)) > MAX_LINE_LENGTH:
         return [""] * len(lines), ()
-    text = "\n".join(["" if line[:1] in "!@;" else _code(line) if ";" in line else line for line in lines])
+    text = "\n".join(["" if line[:1] in "!@;d" else _code(line) if ";" in line else line for line in lines])
     # The second pattern is slower, and must keep `!7` and `%7` apart.
     parts = (
         _VALUES_AND_NODES.split(text.replace("!", f"{_BEFORE_NODE}!")) if "!" in text else _VALUES.split(text)
@@ -68,11 +99,29 @@ def _blanked(lines: Sequence[str]) -> tuple[list[str], tuple[str, ...]]:
 
 
 def _learn(line: str, key: str, holes: tuple[str, ...], first: int, shapes: Shapes) -> _Shape:
+    call = _CALL.match(key) if "@" in key and _ANY_CALLEE not in key else None
+    if call is None or has_prefix(callee := canonical(call[1]), "dx.op.", "llvm."):
+        return _parse_shape(line, key, holes, first)
+    # A library has a key for each of its functions, and the grammar need see only one.
+    key = key.replace(call[1], _ANY_CALLEE, 1)
+    if key not in shapes.instructions:
+        shapes.instructions[key] = _parse_shape(line.replace(call[1], _ANY_CALLEE, 1), key, holes, first)
+    count, like, is_named = shapes.instructions[key]
+    return count, _calling(callee, like) if like and like.callee_name == _ANY_CALLEE else None, is_named
+
+
+def _calling(callee: str, like: Form) -> Form:
+    form = Form(*_FORM_FIELDS(like))
+    form.callee, form.callee_name, form.like = Value(PTR, ValueKind.GLOBAL, callee), callee, like
+    form.mentions = tuple(dict.fromkeys([callee if name == _ANY_CALLEE else name for name in like.mentions]))
+    return form
+
+
+def _parse_shape(line: str, key: str, holes: tuple[str, ...], first: int) -> _Shape:
     count, is_named = key.count(_HOLE) - key.count(_BEFORE_NODE), key.lstrip(" \t").startswith(_HOLE)
     form = _forms.get(key)
     if form is None and key and starts_instruction(line) and isinstance(parsed := parse_line(line), Formed):
         names = (parsed.name, *parsed.names) if parsed.name else parsed.names
         if names == holes[first : first + count] and bool(parsed.name) == is_named:
             form = _forms[key] = parsed.form
-    shape = shapes[key] = (count, form, is_named)
-    return shape
+    return count, form, is_named

@@ -9,8 +9,8 @@ from shaderlens.syntax.keywords import TERMINATORS
 from shaderlens.syntax.types import Type
 from shaderlens.syntax.values import Value
 
-Memo = dict[object, tuple[object, Any]]
-"""For each cached query, its context and its result."""
+Memo = dict[object, Any]
+"""What `model.memo` keeps for each query."""
 
 
 @dataclass(eq=False, slots=True)
@@ -48,7 +48,7 @@ class Span(NamedTuple):
 class Form:
     """An instruction with its local names and `!N` left blank.
 
-    100,000 lines of DXIL have about 2,000 forms, so passes decide what they can once for each form.
+    Compilers print few forms, so passes decide what they can once for each form.
     Operands are in text order: a call's are its arguments (operand 0 of a `dx.op` call is the opcode),
     and a phi's alternate between value and label.
     """
@@ -80,6 +80,8 @@ class Form:
     """Those after a call's arguments."""
     attachments: tuple[tuple[str, Value], ...] = ()
     mentions: tuple[str, ...] = ()
+    like: "Form | None" = field(default=None, repr=False)
+    """Shared by calls that differ only in which own function they call: ask it what no callee changes."""
     memo: Memo = field(default_factory=dict, repr=False)
 
     @property

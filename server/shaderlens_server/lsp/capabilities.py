@@ -1,4 +1,4 @@
-"""What the server offers. It stands apart so that `initialize` is answered before any feature is imported."""
+"""What the server offers."""
 
 from lsprotocol import types
 

@@ -29,8 +29,6 @@ class _Malformed(NamedTuple):
 
 class Protocol(LanguageServerProtocol):
     greet: Callable[[types.InitializeParams], types.ServerCapabilities]
-    load_features: Callable[[], None]
-    """Called once `initialize` is answered, and before any other message is handled."""
     _is_initialized = False
 
     @property
@@ -61,8 +59,6 @@ class Protocol(LanguageServerProtocol):
         elif not self._is_initialized and method != types.EXIT:
             return
         super().handle_message(message)
-        if method == types.INITIALIZE:
-            self.load_features()
 
     def refuse_unreadable(self) -> None:
         error = {"code": _Code.ParseError.value, "message": "The message is not JSON."}

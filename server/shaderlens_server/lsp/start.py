@@ -7,11 +7,12 @@ import logging
 import pkgutil
 import sys
 from contextlib import suppress
-from functools import cache
 from typing import cast
 
 from lsprotocol import types
 
+from shaderlens.ide import hints, hovers, lenses
+from shaderlens.rules.rule import checks
 from shaderlens_server.lsp import features
 from shaderlens_server.lsp.capabilities import capabilities
 from shaderlens_server.lsp.protocol import Protocol
@@ -27,14 +28,9 @@ def build() -> Server:
         server.greeting = params
         return capabilities(server)
 
-    @cache
-    def load_features() -> None:
-        for module in pkgutil.iter_modules(features.__path__, f"{features.__name__}."):
-            importlib.import_module(module.name).register(server)
-        gc.freeze()
-
-    protocol = cast(Protocol, server.protocol)
-    protocol.greet, protocol.load_features = greet, load_features
+    for module in pkgutil.iter_modules(features.__path__, f"{features.__name__}."):
+        importlib.import_module(module.name).register(server)
+    cast(Protocol, server.protocol).greet = greet
     return server
 
 
@@ -46,6 +42,9 @@ def serve() -> None:
     # Windows waits in whole milliseconds, so less than one would be no wait and a busy loop.
     sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0005)
     server = build()
+    for providers in (checks, lenses.providers, hints.providers, hovers.sections):
+        providers.load()  # Every open file needs these at once.
+    gc.freeze()
     with suppress(KeyboardInterrupt, SystemExit):
         asyncio.run(converse(server, incoming, output))
     server.shutdown()

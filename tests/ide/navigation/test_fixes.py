@@ -38,7 +38,7 @@ def test_an_insertion_moves_later_values_and_blocks(written, keeps_comments):
     text = NUMBERED if keeps_comments else re.sub(r"; <label>.*\n", "", NUMBERED)
     expected = inserted(shifted(text, 4), "%5 = icmp", f"{written and '%4 = '}fadd float %3, %3")
     assert results(inserted(text, "%4 = icmp", f"{written}fadd float %3, %3"), "Renumber the") == [expected]
-    assert codes_of(expected, "error") == []
+    assert codes_of(expected, "error") == codes_of(text, "error") == ["MetaRequired"]
 
 
 def test_an_insertion_that_takes_the_number_of_a_block():
@@ -154,7 +154,7 @@ def test_renumbering_is_offered_on_the_inserted_line(written):
 
 def test_taking_the_number_of_a_block_is_one_error_on_that_line():
     source = parse(inserted(NUMBERED, "br label %7", "%7 = fadd float %6, %6"))
-    (error,) = [found for found in diagnose(source, Settings()) if found.severity == "error"]
+    (error,) = [d for d in diagnose(source, Settings()) if d.severity == "error" and d.code != "MetaRequired"]
     assert source.document.line(error.range.start.line) == "  %7 = fadd float %6, %6"
     assert error.message == "%7 is already the number of a block."
 

@@ -27,7 +27,7 @@ class Lens(NamedTuple):
     targets: Callable[[], Sequence[Destination]] = tuple
     """Where a click offers to go."""
     command: str = JUMP
-    """It is called with the URI, the kind and the line."""
+    """The same for all of a kind. It is called with the URI, the kind and the line."""
 
 
 providers: Registry[[Module, Settings], Lens] = Registry(__name__)

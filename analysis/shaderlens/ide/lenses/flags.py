@@ -39,8 +39,10 @@ def flag_lenses(module: Module, settings: Settings) -> Iterator[Lens]:
     if not settings.flag_lenses:
         return
     flags, caveats, declared = module_flags(module), mask_caveats(module), module.declared_flags
-    for function, result in flags.functions.items():
-        title = _title(result.mask, module, caveats if result.is_reachable else [*caveats, "unreachable"])
+    titles = {mask: _title(mask, module, caveats) for mask in set(flags.masks)}
+    for function, mask in zip(module.functions, flags.masks, strict=True):
+        is_reachable = function not in flags.unreachable
+        title = titles[mask] if is_reachable else _title(mask, module, [*caveats, "unreachable"])
         yield Lens(function.start, "flags", title, partial(_targets, module, function))
     anchor = module_anchor(module)
     # A fragment that starts with its only function would say the same thing twice on one line.

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial, reduce
+from operator import or_
 from typing import NamedTuple
 
 from shaderlens.model.entries import EntryPoint
 from shaderlens.model.enums import Stage, Version
-from shaderlens.model.function import Function, Scope
+from shaderlens.model.function import Definitions, Function
 from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
 from shaderlens.model.operations import operation_name
@@ -20,7 +21,7 @@ from shaderlens.passes.flags.catalog import Bit, feature_mask
 from shaderlens.passes.flags.dxc_handles import HANDLE_RULES, validator_of
 from shaderlens.passes.flags.dxc_instructions import CLAMPED_SAMPLES, Versions, form_reasons
 from shaderlens.passes.flags.dxc_metadata import UNCOLLECTED_BITS
-from shaderlens.passes.flags.results import FunctionFlags, ModelNeed, ModuleFlags, Reason, Site, Sites
+from shaderlens.passes.flags.results import ModelNeed, ModuleFlags, Reason, Site, Sites
 from shaderlens.syntax.statements import Form, Instruction
 
 _FUNCTION_ONLY_BITS = Bit.UsesDerivatives | Bit.RequiresGroup
@@ -60,11 +61,11 @@ def _form_flags(form: Form, context: _Context) -> _FormFlags | None:
     )
 
 
-def _scan(run: Run, scope: Scope, context: _Context) -> _Scan:
+def _scan(run: Run, scope: Definitions, context: _Context) -> _Scan:
     sites: list[Site] = []
     is_relevant, compares, need = False, False, minimum_model.BASELINE
     for form, group in run.by_form.items():
-        if flags := _form_flags(form, context):
+        if flags := _form_flags(form.like or form, context):
             is_relevant = True
             for reason in flags.reasons:
                 sites.append(Site(reason, group))
@@ -148,69 +149,60 @@ def _context(symbols: Symbols, shader_and_mask: tuple[Shader, int]) -> _Context:
     return _Context(reduced, Versions(validator, shader.types), target, ~_disabled_bits(shader, declared))
 
 
-def _own_flags(module: Module, context: _Context, shared: int) -> dict[Function, FunctionFlags]:
-    entries, results = module.shader.entry_by_function, {}
-    for function in module.functions:
-        sites, _, need = _code_flags(function, context)
-        if entry := entries.get(function.name):
-            sites = _entry_sites(module, entry, sites, context.target.validator).limited_to(context.enabled)
-        results[function] = FunctionFlags(function, shared | sites.mask, sites, module.document, need)
-    return results
-
-
-def _add_callees(results: list[FunctionFlags], graph: CallGraph) -> None:
-    for component in graph.component_positions:
-        first, *others = component
-        for member in others:
-            results[first].include(results[member])
-        for member in component:
-            for callee in graph.callee_positions[member]:
-                results[first].include(results[callee])
-        for member in others:
-            results[member].include(results[first])
-
-
 def dxc_flags(module: Module, declared: int) -> ModuleFlags:
     """`declared` is the mask in the metadata, which is also where DXC keeps its options."""
     shader, graph = module.shader, call_graph(module)
     context = _context(module.symbols, (shader, declared))
     validator = context.target.validator
     shared = Sites.of(dxc_metadata.shared_sites(module)).limited_to(context.enabled)
-    results = _own_flags(module, context, shared.mask)
+    scans = [_code_flags(function, context) for function in module.functions]
+    sites = [scan.sites for scan in scans]
+    by_name = shader.entry_by_function
+    entries = {n: by_name[each.name] for n, each in enumerate(module.functions) if each.name in by_name}
+    for position, entry in entries.items():
+        sites[position] = _entry_sites(module, entry, sites[position], validator).limited_to(context.enabled)
+    masks = [shared.mask | each.mask for each in sites]
     if includes_callees := validator >= (1, 8):
-        _add_callees(list(results.values()), graph)
+        masks = graph.joined(masks, or_)
+    find_models = partial(_models, scans, masks.copy(), entries, graph, validator)
 
-    # What follows is decided for each function alone, after its callers have taken its results.
-    combined = 0
-    for function, result in results.items():
-        if (need := _flag_need(result.mask, validator)).model > (result.minimum_model or need).model:
-            result.minimum_model = need
-        if includes_callees and (entry := shader.entry_by_function.get(function.name)):
-            _add_stage(result, entry, results, graph)
-        combined |= result.mask
+    # A stage's own flag comes after the callers have taken the function's mask.
+    for position, entry in entries.items() if includes_callees else ():
+        if entry.stage in _MESH_STAGES and masks[position] & Bit.UsesDerivatives:
+            masks[position] |= Bit.MeshDerivatives
+            callees = list(graph.reach([module.functions[position]]))[1:]
+            derivatives = (_mesh_derivative_sites(sites[graph.positions[callee]]) for callee in callees)
+            sites[position] = Sites.joined([sites[position], *derivatives])
+    combined = reduce(or_, masks, 0)
     own = Sites.of([*dxc_metadata.resource_sites(module), *_kept_sites(module)])
     if combined & Bit.UsesDerivatives and shader.stage in _MESH_STAGES:
         combined |= Bit.MeshDerivatives
     mask = (combined | own.mask) & ~_FUNCTION_ONLY_BITS & ~UNCOLLECTED_BITS | declared & UNCOLLECTED_BITS
     is_partial = module.is_fragment or not shader.has_metadata
     return ModuleFlags(
-        module.dialect, module.document, graph, results, mask, feature_mask(mask),
-        shared, own, includes_callees, is_partial,
+        module.dialect, module.document, graph, sites, masks, mask, feature_mask(mask),
+        shared, own, includes_callees, is_partial, find_models=find_models,
     )  # fmt: skip
+
+
+def _higher(need: ModelNeed, other: ModelNeed) -> ModelNeed:
+    return other if other.model > need.model else need
+
+
+def _models(
+    scans: list[_Scan], masks: list[int], entries: dict[int, EntryPoint], graph: CallGraph, validator: Version
+) -> list[ModelNeed]:
+    needs = [scan.need for scan in scans]
+    if includes_callees := validator >= (1, 8):
+        needs = graph.joined(needs, _higher)
+    needs = [_higher(need, _flag_need(mask, validator)) for need, mask in zip(needs, masks, strict=True)]
+    for position, entry in entries.items() if includes_callees else ():
+        of_stage = minimum_model.entry_needs(entry, masks[position])
+        needs[position] = minimum_model.highest([needs[position], *of_stage])
+    return needs
 
 
 def _kept_sites(module: Module) -> Iterator[Site]:
     has_rov = any(resource.properties.is_rov for resource in module.shader.resources)
     explained_elsewhere = dxc_metadata.OPTION_BITS | (Bit.Rovs if has_rov else 0)
     return dxc_metadata.declared_sites(module, UNCOLLECTED_BITS & ~explained_elsewhere)
-
-
-def _add_stage(
-    result: FunctionFlags, entry: EntryPoint, results: dict[Function, FunctionFlags], graph: CallGraph
-) -> None:
-    needs = [result.minimum_model or minimum_model.BASELINE, *minimum_model.entry_needs(entry, result.mask)]
-    result.minimum_model = minimum_model.highest(needs)
-    if entry.stage in _MESH_STAGES and result.mask & Bit.UsesDerivatives:
-        result.mask |= Bit.MeshDerivatives
-        callees = list(graph.reach([result.function]))[1:]
-        result.own = Sites.joined([result.own, *(_mesh_derivative_sites(results[c].own) for c in callees)])

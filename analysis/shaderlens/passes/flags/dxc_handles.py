@@ -6,13 +6,15 @@ DXC follows a handle less far than `model.handles` does, and its answer is the o
 from collections.abc import Callable, Iterator
 
 from shaderlens.model.function import Definitions
-from shaderlens.model.handles import created_resource, first_choice, resolve_handle
+from shaderlens.model.handles import annotation_of, choices, created_resource, first_choice, resolve_handle
+from shaderlens.model.memo import memoized
 from shaderlens.model.operations import operation_name
-from shaderlens.model.resources import Properties, Resource, annotated_properties, constant_fields
+from shaderlens.model.resources import Properties, Resource, constant_fields
 from shaderlens.model.shader import Shader
+from shaderlens.model.views import Load
 from shaderlens.passes.flags.catalog import Bit
 from shaderlens.passes.flags.results import Reason
-from shaderlens.syntax.statements import Instruction
+from shaderlens.syntax.statements import Form, Instruction
 from shaderlens.syntax.types import I64
 from shaderlens.syntax.values import ValueKind
 
@@ -26,25 +28,31 @@ def validator_of(shader: Shader) -> tuple[int, int]:
     return shader.validator or ((1, 0) if shader.has_metadata else LATEST_VALIDATOR)
 
 
+@memoized
+def _whole_global(form: Form) -> str:
+    """The variable that a load reads. An element of an array is lost."""
+    load = Load.of(form)
+    return load.pointer.text if load and load.pointer.kind is ValueKind.GLOBAL else ""
+
+
 def _resource(creator: Instruction | None, scope: Definitions, shader: Shader) -> Resource | None:
     if creator and operation_name(creator.form) == "CreateHandleForLib":
-        load = scope.producer(creator.operand(1))
-        pointer = load.operand(0) if load and load.opcode == "load" else None
-        if pointer is None or pointer.kind is not ValueKind.GLOBAL:  # An element of an array is lost.
-            return None
+        load = scope.maker(creator, 1)
+        return shader.resource_by_symbol.get(_whole_global(load.form)) if load else None
     return created_resource(creator, scope, shader) if creator else None
 
 
 def _properties(call: Instruction | None, scope: Definitions, shader: Shader) -> Properties | None:
     name = operation_name(call.form) if call else ""
     if call and name == "AnnotateHandle":
-        return annotated_properties(call.operand(2))
+        return annotation_of(call.form)
     resource = _resource(call, scope, shader) if name in ("CreateHandle", "CreateHandleForLib") else None
     return resource.properties if resource else None
 
 
 def _handle_call(access: Instruction, scope: Definitions) -> Instruction | None:
-    return scope.producer(first_choice(access.operand(1), scope))
+    maker = scope.maker(access, 1)
+    return scope.producer(first_choice(access.operand(1), scope)) if maker and choices(maker) else maker
 
 
 def _load(load: Instruction, scope: Definitions, shader: Shader) -> Iterator[Reason]:

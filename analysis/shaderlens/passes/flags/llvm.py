@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from shaderlens.model.function import Function, Scope
+from shaderlens.model.function import Definitions, Function
 from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
 from shaderlens.model.runs import Run
@@ -14,7 +14,7 @@ from shaderlens.passes.flags import llvm_module
 from shaderlens.passes.flags.catalog import NATIVE_PRECISION, Bit, feature_mask
 from shaderlens.passes.flags.llvm_instructions import LOADS_WITH_STATUS, form_reasons, intrinsic_of
 from shaderlens.passes.flags.llvm_overlooked import pointer_sites
-from shaderlens.passes.flags.results import FunctionFlags, ModuleFlags, Reason, Site, Sites
+from shaderlens.passes.flags.results import ModuleFlags, Reason, Site, Sites
 from shaderlens.passes.flags.widths import EXTENDED_OPCODES
 from shaderlens.syntax.names import has_prefix
 from shaderlens.syntax.statements import Form, Instruction
@@ -36,7 +36,7 @@ def _sets_doubles(form: Form, table: TypeTable) -> bool:
     return any(reason.bits & Bit.Doubles for reason in form_reasons(form, table))
 
 
-def _status_sites(run: Run, scope: Scope) -> Iterator[Site]:
+def _status_sites(run: Run, scope: Definitions) -> Iterator[Site]:
     for form, group in run.by_form.items():
         for extraction in group if form.opcode == "extractvalue" and form.indices == (1,) else ():
             load = scope.producer(extraction.operand(0))
@@ -44,7 +44,7 @@ def _status_sites(run: Run, scope: Scope) -> Iterator[Site]:
                 yield Site(Reason(Bit.TiledResources, "a use of a load's residency status"), (extraction,))
 
 
-def _scan_run(run: Run, scope: Scope, table: TypeTable) -> _Scan:
+def _scan_run(run: Run, scope: Definitions, table: TypeTable) -> _Scan:
     sites = [
         Site(reason, group) for form, group in run.by_form.items() for reason in form_reasons(form, table)
     ]
@@ -85,27 +85,24 @@ def llvm_flags(module: Module) -> ModuleFlags:
     enabled = -1 if llvm_module.may_promise_no_aliasing(module) else ~Bit.MayNotAlias
     shared = Sites.of(llvm_module.shared_sites(module))
     reachable = graph.reach(llvm_module.scan_roots(module))
-    results: dict[Function, FunctionFlags] = {}
+    sites: dict[Function, Sites] = {}
+    masks: dict[Function, int] = {}
     combined, has_16_bit_signature = 0, False
     for component in graph.components:
-        mask, owns = shared.mask, []
+        mask = shared.mask
         for function in component:
             # The other members of a cycle have no result yet, so their doubles do not count here.
-            called = [results[callee] for callee in graph.callees[function] if callee in results]
-            double_callees = frozenset(c.function.name for c in called if c.mask & Bit.Doubles)
+            called = [callee for callee in graph.callees[function] if callee in masks]
+            double_callees = frozenset(callee.name for callee in called if masks[callee] & Bit.Doubles)
             own = _function_sites(function, (module.types, double_callees))
             if signature := list(llvm_module.signature_sites(module, function)):
                 own, has_16_bit_signature = Sites.joined([own, Sites.of(signature)]), True
-            owns.append(Sites(own.mask & enabled, own.groups))
+            sites[function] = own.limited_to(enabled)
             mask |= own.mask
             for callee in called:
-                mask |= callee.mask
-        for function, own in zip(component, owns, strict=True):
-            is_reachable = function in reachable
-            results[function] = FunctionFlags(
-                function, mask & enabled, own, module.document, None, is_reachable
-            )
-            combined |= mask & enabled if is_reachable else 0
+                mask |= masks[callee]
+        masks.update(dict.fromkeys(component, mask & enabled))
+        combined |= 0 if reachable.keys().isdisjoint(component) else mask & enabled
     features = feature_mask(combined)
     if (
         has_16_bit_signature
@@ -113,18 +110,16 @@ def llvm_flags(module: Module) -> ModuleFlags:
         and module_flag(module.symbols, "dx.nativelowprec")
     ):
         # A signature follows the module flag even below shader model 6.2, where the mode bit stays off.
-        in_code = any(
-            _code_mask(result) & Bit.LowPrecision for result in results.values() if result.is_reachable
-        )
+        in_code = any(_code_mask(sites[function]) & Bit.LowPrecision for function in reachable)
         features = (
             feature_mask(combined if in_code else combined & ~Bit.LowPrecision) | NATIVE_PRECISION.feature
         )
-    ordered = {function: results[function] for function in module.functions}
     return ModuleFlags(
-        module.dialect, module.document, graph, ordered, combined, features,
-        Sites(shared.mask & enabled, shared.groups), is_partial=module.is_fragment,
+        module.dialect, module.document, graph, [sites[function] for function in module.functions],
+        [masks[function] for function in module.functions], combined, features, shared.limited_to(enabled),
+        is_partial=module.is_fragment, unreachable=frozenset(module.functions).difference(reachable),
     )  # fmt: skip
 
 
-def _code_mask(result: FunctionFlags) -> int:
-    return Sites.of(site for site in result.own.all() if isinstance(site.statements[0], Instruction)).mask
+def _code_mask(sites: Sites) -> int:
+    return Sites.of(site for site in sites.all() if isinstance(site.statements[0], Instruction)).mask

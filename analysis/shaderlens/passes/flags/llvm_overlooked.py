@@ -6,7 +6,7 @@ None of it is in the mask. The gate and the hovers still want to know.
 import re
 from collections.abc import Iterator
 
-from shaderlens.model.function import Scope
+from shaderlens.model.function import Definitions
 from shaderlens.model.intrinsics import intrinsic_name
 from shaderlens.model.resources import Properties, target_properties
 from shaderlens.model.runs import Run
@@ -55,7 +55,7 @@ def _is_storage_image(handle: Type) -> bool:
     return handle.target_name in _SPIRV_IMAGES and numbers[_SAMPLED_PARAMETER:][:1] == (_IS_STORAGE,)
 
 
-def pointer_sites(run: Run, scope: Scope) -> Iterator[Site]:
+def pointer_sites(run: Run, scope: Definitions) -> Iterator[Site]:
     """Clang reaches a resource's elements through `getpointer`, with plain loads, stores and atomics."""
     for form, group in run.by_form.items():
         for instruction in group if Load.of(form) or Write.of(form) else ():
@@ -65,7 +65,7 @@ def pointer_sites(run: Run, scope: Scope) -> Iterator[Site]:
                 yield Site(reason, (instruction,))
 
 
-def _typed_uav_behind(access: Access, scope: Scope) -> tuple[str, int] | None:
+def _typed_uav_behind(access: Access, scope: Definitions) -> tuple[str, int] | None:
     """Its kind in words, and the components of one element."""
     producer = scope.producer(access.pointer)
     for _ in range(_MOST_STEPS):

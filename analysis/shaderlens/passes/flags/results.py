@@ -1,6 +1,6 @@
 """What a rule set finds: masks, and the causes behind each bit."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -87,28 +87,23 @@ class ModelNeed(NamedTuple):
     flag: Flag | None = None
 
 
-@dataclass(eq=False, slots=True)
 class FunctionFlags:
-    function: Function
-    mask: int
-    """With callees, where the compiler includes them."""
-    own: Sites
-    document: Document
-    minimum_model: ModelNeed | None = None
-    """In DXIL only."""
-    is_reachable: bool = True
+    """One function's part of its module's flags."""
 
-    def include(self, callee: "FunctionFlags") -> None:
-        self.mask |= callee.mask
-        if (
-            callee.minimum_model
-            and self.minimum_model
-            and callee.minimum_model.model > self.minimum_model.model
-        ):
-            self.minimum_model = callee.minimum_model
+    def __init__(self, flags: "ModuleFlags", position: int) -> None:
+        self._flags, self._position = flags, position
+        self.function, self.own = flags.graph.functions[position], flags.sites[position]
+        self.mask = flags.masks[position]
+        """With callees, where the compiler includes them."""
+        self.is_reachable = self.function not in flags.unreachable
+
+    @property
+    def minimum_model(self) -> ModelNeed | None:
+        """In DXIL only."""
+        return self._flags.models[self._position] if self._flags.models else None
 
     def own_causes(self, flag: Flag | None = None) -> Iterator[Cause]:
-        return _causes(self.own, flag, self.function, self.document)
+        return _causes(self.own, flag, self.function, self._flags.document)
 
 
 def _causes(
@@ -138,7 +133,9 @@ class ModuleFlags:
     dialect: Dialect
     document: Document
     graph: CallGraph
-    functions: dict[Function, FunctionFlags]
+    sites: list[Sites]
+    masks: list[int]
+    """These two are in the order of the functions. A library has thousands, and each edit redoes both."""
     mask: int
     features: int
     """The container's feature-info mask."""
@@ -148,18 +145,28 @@ class ModuleFlags:
     """What only the module's mask has."""
     includes_callees: bool = True
     is_partial: bool = False
+    unreachable: frozenset[Function] = frozenset()
+    find_models: Callable[[], Sequence[ModelNeed]] = tuple
+
+    @lazy
+    def models(self) -> Sequence[ModelNeed]:
+        return self.find_models()
+
+    @property
+    def functions(self) -> dict[Function, FunctionFlags]:
+        return {function: self.function(function) for function in self.graph.functions}
 
     def function(self, function: Function) -> FunctionFlags:
-        return self.functions[function]
+        return FunctionFlags(self, self.graph.positions[function])
 
     def mask_of(self, function: Function | None) -> int:
-        return self.functions[function].mask if function else self.mask
+        return self.masks[self.graph.positions[function]] if function else self.mask
 
     def reach(self, function: Function | None) -> dict[Function, Function | None]:
         """The functions whose code counts for a function, or for the module, each with its caller."""
         if function:
             return self.graph.reach([function]) if self.includes_callees else {function: None}
-        scanned = [found.function for found in self.functions.values() if found.is_reachable]
+        scanned = [each for each in self.graph.functions if each not in self.unreachable]
         called = {callee for caller in scanned for callee in self.graph.callees[caller]}
         reached = self.graph.reach(caller for caller in scanned if caller not in called)
         return reached | {cyclic: None for cyclic in scanned if cyclic not in reached}
@@ -167,19 +174,19 @@ class ModuleFlags:
     def causes(self, flag: Flag, reach: Iterable[Function], of_module: bool) -> Iterator[Cause]:
         """In the nearest functions first, and in text order within each."""
         for function in reach:
-            yield from self.functions[function].own_causes(flag)
+            yield from self.function(function).own_causes(flag)
         for sites in (self.shared, self.own) if of_module else (self.shared,):
             yield from _causes(sites, flag, None, self.document)
 
     def cause_count(self, flag: Flag, reach: Iterable[Function], of_module: bool) -> int:
-        inside = sum(_count(self.functions[function].own, flag) for function in reach)
+        inside = sum(_count(self.function(function).own, flag) for function in reach)
         return inside + _count(self.shared, flag) + (_count(self.own, flag) if of_module else 0)
 
     def needs(self, flag: Flag) -> list[Cause]:
         """In text order, every place that sets the module's flag, or needs it and is overlooked."""
         reach = self.reach(None)
         owners = [
-            *((each, self.functions[each].own) for each in reach),
+            *((each, self.function(each).own) for each in reach),
             (None, self.shared),
             (None, self.own),
         ]
@@ -197,7 +204,7 @@ class ModuleFlags:
         """For each flag that the code needs and the compiler leaves out, the first place that needs it."""
         missing = ~self.mask_of(function)
         found: dict[Flag, Cause] = {}
-        owners: list[tuple[Function | None, Sites]] = [(each, self.functions[each].own) for each in reach]
+        owners: list[tuple[Function | None, Sites]] = [(each, self.function(each).own) for each in reach]
         for owner, sites in owners if function else [*owners, (None, self.own), (None, self.shared)]:
             for site in sites.all():
                 for flag in flags_in(site.reason.overlooked & missing) if site.reason.overlooked else ():

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from shaderlens.base.lazy import lazy
-from shaderlens.model.function import Definitions, Function, Scope
+from shaderlens.model.function import Definitions, Function
 from shaderlens.model.intrinsics import intrinsic_name
 from shaderlens.model.memo import memoized
 from shaderlens.model.runs import Run
@@ -122,13 +122,13 @@ def _accessed_lanes(form: Form, alloca: Form, steps: tuple[Form, ...], types: Ty
     return first_lanes(len(_held_types(form, types))) << lane
 
 
-def _writes_by_index(store: Instruction, scope: Scope) -> bool:
+def _writes_by_index(store: Instruction, scope: Definitions) -> bool:
     """Unoptimised code writes `v[i]` by loading all of `v`, inserting and storing it again."""
     stored = InsertElement.of(scope.producer(store.operand(Store.value.index)))
     return stored is not None and stored.index.is_local
 
 
-def _run_variables(run: Run, scope: Scope, types: TypeTable) -> list["Variable"]:
+def _run_variables(run: Run, scope: Definitions, types: TypeTable) -> list["Variable"]:
     """As far as this run shows them."""
     uses = {form: each for form in run.by_form if (each := _pointer_uses(form))}
     found: dict[Instruction, Variable] = {}

@@ -5,7 +5,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from shaderlens.model.debug_info.markers import DECLARE, VALUE
-from shaderlens.model.function import Definitions, Function, Scope
+from shaderlens.model.function import Definitions, Function
 from shaderlens.model.memo import memoized
 from shaderlens.model.runs import Run
 from shaderlens.model.type_table import TypeTable
@@ -50,17 +50,18 @@ class Totals(NamedTuple):
     """The first that has PIX's annotations."""
 
 
-def _run_totals(run: Run, scope: Scope, table: TypeTable) -> Totals:
+def _run_totals(run: Run, scope: Definitions, table: TypeTable) -> Totals:
     instructions = registers = 0
     declared: list[Instruction] = []
+    callees = [form.callee_name for form in run.by_form]
     for form, group in run.by_form.items():
-        if counts := _form_counts(form, table):
+        if counts := _form_counts(form.like or form, table):
             instructions += counts[0] * len(group)
             registers += counts[1] * len(group)
         else:
             for counts in (counts_of(store, scope, table) for store in group):
                 instructions, registers = instructions + counts[0], registers + counts[1]
-    for call in run.instructions if DECLARE in run.callees else ():
+    for call in run.instructions if DECLARE in callees else ():
         subject = call.operand(0) if call.form.callee_name == DECLARE else None
         if subject and subject.kind is ValueKind.WRAPPED and stores.has_register(subject.elements[0].type):
             declared += filter(None, [scope.producer(subject.elements[0])])
@@ -68,7 +69,7 @@ def _run_totals(run: Run, scope: Scope, table: TypeTable) -> Totals:
         instructions,
         registers,
         declared or (),
-        VALUE in run.callees,
+        VALUE in callees,
         next(iter(annotated_instructions(run)), None),
     )
 

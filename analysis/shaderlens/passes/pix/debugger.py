@@ -13,7 +13,7 @@ from typing import NamedTuple
 from shaderlens.base.lazy import lazy
 from shaderlens.model.debug_info.markers import DECLARE, VALUE, read_marker
 from shaderlens.model.debug_info.variables import MIRROR_PREFIX, Variable, subprograms
-from shaderlens.model.function import Function, Scope
+from shaderlens.model.function import Definitions, Function
 from shaderlens.model.memo import memoized
 from shaderlens.model.runs import Run
 from shaderlens.model.symbols import Symbols
@@ -48,7 +48,7 @@ class _RunCopies(NamedTuple):
     """The first local that stands for each static, by the static's name."""
 
 
-def _run_copies(run: Run, scope: Scope, context: _Context) -> _RunCopies:
+def _run_copies(run: Run, scope: Definitions, context: _Context) -> _RunCopies:
     symbols, table, ray_queries = context
     found = _RunCopies({}, {}, frozenset(), {}, (0, 0), [], [], {})
     arrays, kept = static_arrays(symbols), []

@@ -28,7 +28,7 @@ class Holder(NamedTuple):
 class PixNumbering:
     def __init__(self, module: Module, read_annotations: bool = True) -> None:
         self._functions, self._symbols, self._types = module.functions, module.symbols, module.types
-        self._runs, self._line_of = module.runs, module.document.line_of
+        self._flawed_runs, self._line_of = module.flawed_runs, module.document.line_of
         self._totals = [function_totals(function, self._types) for function in module.functions]
         annotated = [each.annotated for each in self._totals if each.annotated and read_annotations]
         # Compiler Explorer's filter keeps attachments and drops their nodes.
@@ -41,8 +41,7 @@ class PixNumbering:
     @lazy
     def gap(self) -> int | None:
         """The line of the first `...`. What follows it has no computed numbers."""
-        runs = [run for run in self._runs if run.has_omission]
-        omissions = (each for run in runs for each in run.statements if type(each) is Omission)
+        omissions = (each for run in self._flawed_runs for each in run.statements if type(each) is Omission)
         return next(map(self._line_of, omissions), None)
 
     @lazy

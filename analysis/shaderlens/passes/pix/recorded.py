@@ -16,16 +16,18 @@ from shaderlens.passes.pix.entry import (
     Registers,
     Write,
 )
-from shaderlens.syntax.statements import Instruction
+from shaderlens.syntax.statements import Form, Instruction
 
 NODE_LENGTHS = {REGISTER: 2, ALLOCA: 3, WRITE: 4, INSTRUCTION: 2}
 
 
+def is_annotated(form: Form) -> bool:
+    return bool(form.attachments) and any(kind in NODE_IDS for kind, _ in form.attachments)
+
+
 @memoized
 def annotated_instructions(run: Run) -> list[Instruction]:
-    forms = {
-        form for form in run.by_form if form.attachments and any(k in NODE_IDS for k, _ in form.attachments)
-    }
+    forms = {form for form in run.by_form if form.attachments and is_annotated(form)}
     return [instruction for instruction in run.instructions if instruction.form in forms] if forms else []
 
 

@@ -15,6 +15,8 @@ from shaderlens.syntax.statements import Instruction, Label, LabelComment
 from shaderlens.syntax.types import LABEL
 
 _NAME, _NAMES = attrgetter("name"), attrgetter("names")
+_LONGEST_PIECE = 128
+"""Blocks are cut into pieces, and all of a piece's values count as live within it."""
 
 
 def spilling_pools(function: Function, types: TypeTable) -> dict[Pool, Peak]:
@@ -27,7 +29,7 @@ def spilling_pools(function: Function, types: TypeTable) -> dict[Pool, Peak]:
 
 class _Crossings(NamedTuple):
     read: set[str]
-    """What it reads from another block or run."""
+    """What it reads from another piece."""
     targets: set[str]
     labels: set[str]
     variables: set[str]
@@ -37,7 +39,7 @@ class _Crossings(NamedTuple):
 @memoized
 def _crossings(run: Run) -> _Crossings:
     found, instructions = _Crossings(set(), set(), set(), set()), run.instructions
-    cuts = [0, len(instructions)]
+    cuts = [*range(0, len(instructions), _LONGEST_PIECE), len(instructions)]
     for form, group in run.by_form.items():
         if form.opcode in Phi.opcodes:
             slots = [value.slot for value in form.operands if value.is_local and value.type is not LABEL]
@@ -78,7 +80,7 @@ def most_live_values(function: Function) -> int:
         if not open_targets or run is function.runs[0]:
             crossing = len(awaited)
             for each in stretch:
-                most = max(most, crossing + len(each.instructions))
+                most = max(most, crossing + min(len(each.instructions), _LONGEST_PIECE))
                 awaited.difference_update(each.definitions.keys() & awaited)
             stretch.clear()
     return most

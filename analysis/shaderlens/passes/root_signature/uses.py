@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from shaderlens.base.cancel import checkpoint
-from shaderlens.model.function import Scope
+from shaderlens.model.function import Definitions
 from shaderlens.model.handles import resolve_handle
 from shaderlens.model.module import Module
 from shaderlens.model.operations import operation_of
@@ -27,7 +27,7 @@ def first_uses(module: Module, resources: Collection[Resource]) -> dict[Resource
     return {each: found.get(each) or layout(module.symbols.definitions[each.node]).name for each in resources}
 
 
-def _uses_in(run: Run, scope: Scope, shader: Shader) -> dict[Resource, tuple[Instruction, int]]:
+def _uses_in(run: Run, scope: Definitions, shader: Shader) -> dict[Resource, tuple[Instruction, int]]:
     found: dict[Resource, tuple[Instruction, int]] = {}
     for call in run.instructions:
         operation = operation_of(call.form)

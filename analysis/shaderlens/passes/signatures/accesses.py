@@ -38,7 +38,7 @@ def _access(form: Form) -> Access | None:
 
 @once
 def _run_accesses(run: Run) -> list[tuple[Access, list[Instruction]]]:
-    return [(access, group) for form, group in run.by_form.items() if (access := _access(form))]
+    return [(found, group) for form, group in run.by_form.items() if (found := _access(form.like or form))]
 
 
 def _uses(name: str, run: Run) -> bool:

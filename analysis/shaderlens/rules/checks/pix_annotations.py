@@ -9,7 +9,13 @@ from shaderlens.model.module import Module
 from shaderlens.model.runs import Run
 from shaderlens.model.symbols import Node, Symbols
 from shaderlens.passes.pix.entry import ALLOCA, INSTRUCTION, NODE_IDS, REGISTER, WRITE
-from shaderlens.passes.pix.recorded import annotated_instructions, read_number, read_registers, read_write
+from shaderlens.passes.pix.recorded import (
+    annotated_instructions,
+    is_annotated,
+    read_number,
+    read_registers,
+    read_write,
+)
 from shaderlens.rules.rule import Finding, Note, Rule, Severity, checks
 from shaderlens.syntax.layout import layout
 from shaderlens.syntax.statements import Instruction, Span
@@ -93,9 +99,8 @@ def _annotations(run: Run, symbols: Symbols) -> _Annotations:
 
 @checks.add()
 def pix_annotations(module: Module, settings: Settings) -> Iterator[Finding]:
-    runs = [run for function in module.functions for run in function.runs if annotated_instructions(run)]
     first: dict[int, Instruction] = {}
-    for run in runs:
+    for run in module.runs_of(module.forms_with(is_annotated)):
         findings, numbers = _annotations(run, module.symbols)
         yield from findings
         for number, instruction in numbers:

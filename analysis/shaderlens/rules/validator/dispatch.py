@@ -14,7 +14,7 @@ from shaderlens.syntax.statements import Form, Instruction
 
 Check = TypeVar("Check")
 Wanted = Callable[[Form, Facts], object]
-"""Asked once for each form."""
+"""Asked once for each form. Neither it nor a check by form may ask which own function a call calls."""
 Mark = str | Wanted
 """Picks instructions: by the name of their operation or opcode, or by a test."""
 Marked = list[tuple[Run, list[list[Instruction]]]]

@@ -8,7 +8,6 @@ from shaderlens.model.enums import Dialect, ResourceKind, Stage, Version, member
 from shaderlens.model.function import Function
 from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
-from shaderlens.model.runs import Run
 from shaderlens.model.shader import Shader, read_declared_flags
 from shaderlens.model.symbols import Node, Symbols
 from shaderlens.passes.decode.glossary import Glossary, glossary_of
@@ -125,14 +124,9 @@ def targets_of(module: Module) -> Targets | None:
         return None
     is_dump = module.separator is not None and module.separator.kind is SeparatorKind.DUMP
     # Compilers write the entry points last, and until then a later pass may repair anything.
-    if (is_dump and not module.shader.has_metadata) or any(map(_calls_high_level, module.functions)):
+    if (is_dump and not module.shader.has_metadata) or module.calls_any("dx.hl."):
         return None
     return _targets(module.symbols, (glossary_of(module), module.data_layout, module.is_fragment))
-
-
-@memoized
-def _calls_high_level(function: Function) -> bool:
-    return any(has_prefix(name, "dx.hl.") for name in function.callees)
 
 
 def is_known_profile(shader: Shader) -> bool:
@@ -146,9 +140,7 @@ def is_known_profile(shader: Shader) -> bool:
 def _targets(symbols: Symbols, context: tuple[Glossary, DataLayout, bool]) -> Targets:
     glossary, data_layout, is_fragment = context
     shader, declared = glossary.shader, read_declared_flags(symbols)
-    is_loaded = (
-        _is_dxc(shader, symbols) and not is_fragment and all(_is_intact(run, symbols) for run in symbols.runs)
-    )
+    is_loaded = _is_dxc(shader, symbols) and not is_fragment and _is_intact(symbols)
     flawed = tuple(flaws(symbols, shader)) if is_loaded else ()
     variables = (s for s in symbols.declarations if isinstance(s, GlobalVariable))
     defined = [
@@ -204,8 +196,8 @@ def _by_function(entries: list[Entry], facts: Facts) -> dict[str, Target]:
     return patches | {entry.point.function: Target(facts, stage(entry), (entry,)) for entry in entries}
 
 
-def _is_intact(run: Run, symbols: Symbols) -> bool:
-    return not run.broken and all(name[0] != "!" for name in run.uses.difference(symbols.definitions))
+def _is_intact(symbols: Symbols) -> bool:
+    return not any(run.broken for run in symbols.runs) and all(name[0] != "!" for name in symbols.undefined)
 
 
 def _handle_kind(resource: Node | None) -> ResourceKind | None:

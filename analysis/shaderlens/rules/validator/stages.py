@@ -28,21 +28,10 @@ _NEWER_STAGES = {(1, 5): {Stage.MESH, Stage.AMPLIFICATION, Stage.NODE}, (1, 8): 
 _OLD_COMPILER = re.compile(r"dxc\S* 1\.[0-7]\b|clang version 3\.7")
 
 
-def with_callees(module: Module, targets: Targets, own: Callable[[Function], int]) -> dict[Function, int]:
-    """For the entry points and what they reach: each function's bits, joined with those of all that it
-    reaches.
-    """
-    graph, joined = call_graph(module), dict[Function, int]()
-    reached = graph.reach(filter(None, map(module.function_by_name.get, targets.by_function)))
-    for component in (component for component in graph.components if component[0] in reached):
-        bits = 0
-        for function in component:
-            bits |= own(function)
-            for callee in graph.callees[function]:
-                bits |= joined.get(callee, 0)
-        for function in component:
-            joined[function] = bits
-    return joined
+def with_callees(module: Module, own: Callable[[Function], int]) -> dict[Function, int]:
+    """Each function's bits, joined with those of all that it reaches."""
+    joined = call_graph(module).joined(map(own, module.functions), or_)
+    return dict(zip(module.functions, joined, strict=True))
 
 
 class Verdicts(NamedTuple):
@@ -96,12 +85,14 @@ def _of_function(function: Function, verdicts: Verdicts) -> int:
 
 def excluded_stages(module: Module, targets: Targets, verdicts: Verdicts) -> dict[Function, int]:
     """Callees count from validator 1.8."""
+    limited = module.functions_with(lambda form: form.callee and _of_form(form, verdicts))
+    own = {function: _of_function(function, verdicts) for function in limited}
     if verdicts.validator >= (1, 8):
-        return with_callees(module, targets, lambda function: _of_function(function, verdicts))
+        return with_callees(module, lambda function: own.get(function, 0))
     # No function but an entry point is of a stage that the validator does not know yet.
     unknown = _bits(_NEWER_STAGES[(1, 5) if verdicts.validator < (1, 5) else (1, 8)])
     return {
-        function: _of_function(function, verdicts) | (0 if function.name in targets.by_function else unknown)
+        function: own.get(function, 0) | (0 if function.name in targets.by_function else unknown)
         for function in module.functions
     }
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import Any, NamedTuple, ParamSpec
 
-from shaderlens.model.function import Definitions, Function, Scope
+from shaderlens.model.function import Definitions, Function
 from shaderlens.model.memo import memoized
 from shaderlens.model.operations import Operation, operation_of
 from shaderlens.model.runs import Run
@@ -93,13 +93,13 @@ def _by_form(site: Site) -> list[Finding]:
 
 
 def _walk_run(
-    run: Run, scope: Scope, target: Target
+    run: Run, scope: Definitions, target: Target
 ) -> tuple[list[Finding], dict[Mark, list[list[Instruction]]]]:
     findings: list[Finding] = []
     marked: dict[Mark, list[list[Instruction]]] = {}
     facts, role = target.facts, (target.stage, target.launch)
     for form, instructions in run.by_form.items():
-        operation, slots, each, marks, passed = _plan(form, facts)
+        operation, slots, each, marks, passed = _plan(form.like or form, facts)
         for mark in marks:
             marked.setdefault(mark, []).append(instructions)
         key: object = role if operation else None

@@ -1,12 +1,12 @@
 """Code lenses, and the commands behind a click on one."""
 
 import json
-from functools import lru_cache
 
 from lsprotocol import types
 
 from shaderlens.base.wording import printable
 from shaderlens.ide.lenses import JUMP, Lens, lenses
+from shaderlens.syntax.statements import Statement
 from shaderlens_server.lsp.documents import Json, Snapshot
 from shaderlens_server.lsp.lowering import await_spirv
 from shaderlens_server.lsp.protocol import Encoded
@@ -15,26 +15,33 @@ from shaderlens_server.lsp.server import Server
 _MOST_CHOICES = 12
 
 
-@lru_cache(maxsize=1024)
-def _opening(uri: str, kind: str, title: str | None, command: str) -> str:
-    """A lens's JSON up to its line, which is the last argument."""
+def _around_line(uri: str, kind: str, title: str | None, command: str) -> tuple[str, str]:
+    """A lens's JSON on either side of its line, which is the last argument."""
     arguments = f"[{json.dumps(uri)},{json.dumps(kind)},"
     if title is None:
-        return '{"data":' + arguments
-    return (
-        f'{{"command":{{"title":{json.dumps(printable(title))},"command":"{command}","arguments":{arguments}'
-    )
+        return '{"data":' + arguments, "]"
+    shown = json.dumps(printable(title))
+    return f'{{"command":{{"title":{shown},"command":"{command}","arguments":{arguments}', "]}"
 
 
 def _encoded(snapshot: Snapshot) -> Encoded:
-    """A library has hundreds of lenses, and all are sent after each edit."""
-    uri, line_of, parts = snapshot.uri, snapshot.source.document.line_of, []
+    """A library has hundreds of lenses with a few titles, and all are sent after each edit."""
+    line_of, parts = snapshot.source.document.line_of, list[str]()
+    places: dict[Statement, tuple[str, str]] = {}
+    texts: dict[str | None, tuple[str, str]] = {}
+    last_kind = ""
     for statement, kind, title, _, command in lenses(snapshot.source, snapshot.settings):
-        line, known = line_of(statement), title if isinstance(title, str) else None
-        opening, closing = _opening(uri, kind, known, command), "]" if known is None else "]}"
-        start = f'{{"line":{line},"character":0}}'
-        parts.append(f'{opening}{line}{closing},"range":{{"start":{start},"end":{start}}}}}')
-    return Encoded(f"[{','.join(parts)}]")
+        if kind is not last_kind:
+            last_kind, texts = kind, {}
+        known = title if type(title) is str else None
+        if (text := texts.get(known)) is None:
+            text = texts[known] = _around_line(snapshot.uri, kind, known, command)
+        if (place := places.get(statement)) is None:
+            line = str(line_of(statement))
+            start = f'{{"line":{line},"character":0}}'
+            place = places[statement] = line, f',"range":{{"start":{start},"end":{start}}}}},'
+        parts += text[0], place[0], text[1], place[1]
+    return Encoded(f"[{''.join(parts)[:-1]}]")
 
 
 def _find(snapshot: Snapshot, kind: object, line: object) -> Lens | None:

@@ -6,7 +6,7 @@ from functools import partial
 from shaderlens.base.settings import Settings
 from shaderlens.base.wording import lane_letters, lane_name, plural
 from shaderlens.model.enums import Dialect
-from shaderlens.model.function import Function, Scope
+from shaderlens.model.function import Definitions, Function
 from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
 from shaderlens.model.operations import operation_of
@@ -124,7 +124,7 @@ def _read_handle(form: Form) -> int | None:
     return form.operands[description.handles[0]].slot if description and is_read else None
 
 
-def _run_findings(run: Run, scope: Scope, glossary: Glossary) -> list[Finding]:
+def _run_findings(run: Run, scope: Definitions, glossary: Glossary) -> list[Finding]:
     findings: list[Finding] = []
     for name, lanes in taken_lanes(run).items():
         load = scope.definition(name)

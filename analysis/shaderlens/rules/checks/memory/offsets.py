@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from shaderlens.base.settings import Settings
 from shaderlens.model.data_layout import DataLayout
-from shaderlens.model.function import Scope
+from shaderlens.model.function import Definitions, Function
+from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
 from shaderlens.model.runs import Run
 from shaderlens.model.symbols import Symbols
@@ -27,7 +28,7 @@ class _Context(NamedTuple):
     symbols: Symbols
 
 
-def _variable_type(pointer: Value, scope: Scope, symbols: Symbols) -> Type | None:
+def _variable_type(pointer: Value, scope: Definitions, symbols: Symbols) -> Type | None:
     """An external variable may be larger than it is declared, or laid out as a constant buffer."""
     if (alloca := Alloca.of(scope.producer(pointer))) and (not alloca.count or alloca.count.integer == 1):
         return alloca.allocated
@@ -37,7 +38,7 @@ def _variable_type(pointer: Value, scope: Scope, symbols: Symbols) -> Type | Non
     return variable.type if variable.initializer or variable.address_space == GROUP_SHARED else None
 
 
-def _fault(access: Access, scope: Scope, context: _Context) -> str:
+def _fault(access: Access, scope: Definitions, context: _Context) -> str:
     """Only an access counts: optimised code points past either end, and adds an index later."""
     sizes = context.sizes
     step = ElementPointer.of(scope.producer(access.pointer) or access.pointer)
@@ -53,7 +54,7 @@ def _fault(access: Access, scope: Scope, context: _Context) -> str:
     return f"This reaches byte {offset:,} of {step.pointer.text}, which has {size:,} bytes."
 
 
-def _of_run(run: Run, scope: Scope, context: _Context) -> list[Finding]:
+def _of_run(run: Run, scope: Definitions, context: _Context) -> list[Finding]:
     return [
         OUT_OF_RANGE.at(layout(instruction).operand(type(access).pointer.index), message)
         for form, instructions in run.by_form.items()
@@ -67,5 +68,9 @@ def _of_run(run: Run, scope: Scope, context: _Context) -> list[Finding]:
 def outside_variable(module: Module, settings: Settings) -> Iterator[Finding]:
     context = _Context(module.data_layout, module.symbols)
     for function in () if targets_of(module) else module.functions:
-        for findings in function.per_run(_of_run, context):
-            yield from findings
+        yield from _of_function(function, context)
+
+
+@memoized
+def _of_function(function: Function, context: _Context) -> list[Finding]:
+    return [finding for findings in function.per_run(_of_run, context) for finding in findings]

@@ -1,7 +1,8 @@
 """Names that are used and not defined, defined twice, or numbered out of order."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
+from operator import attrgetter
 from typing import NamedTuple
 
 from shaderlens.base.settings import Settings
@@ -12,7 +13,9 @@ from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
 from shaderlens.model.runs import Run
 from shaderlens.model.symbols import Symbols
+from shaderlens.model.views import Phi
 from shaderlens.rules.rule import Finding, Note, Rule, Severity, checks, in_function, in_module
+from shaderlens.syntax.keywords import TERMINATORS
 from shaderlens.syntax.layout import Symbol, layout
 from shaderlens.syntax.names import has_prefix
 from shaderlens.syntax.statements import Broken, Formed, Instruction, Label, LabelComment, Statement
@@ -84,6 +87,8 @@ _UNDEFINED = {
     Role.METADATA: (UNDEFINED_METADATA, "metadata node"),
 }
 _MOST_REPORTED = 2000
+_NAMES = attrgetter("names")
+_NAMES_BLOCKS = TERMINATORS | Phi.opcodes
 
 
 def _mentions(run: Run, names: set[str]) -> Iterator[Symbol]:
@@ -102,9 +107,9 @@ def _undefined(symbol: Symbol) -> Finding:
 class _Needs(NamedTuple):
     """What a run uses and does not define."""
 
-    values: set[str]
-    labels: set[str]
-    nodes: set[str]
+    values: tuple[str, ...]
+    labels: tuple[str, ...]
+    nodes: tuple[str, ...]
 
 
 @memoized
@@ -112,26 +117,37 @@ def _needs(run: Run) -> _Needs:
     labels = {
         instruction.names[slot]
         for form, instructions in run.by_form.items()
+        if form.opcode in _NAMES_BLOCKS
         for slot in label_slots(form)
         for instruction in instructions
     }
-    used = {name for statement in run.statements for name in statement.names}.difference(
-        run.definitions, labels
-    )
-    nodes = {name for name in used if name[0] == "!"}
-    return _Needs(used - nodes if nodes else used, labels, nodes)
+    used = set(chain.from_iterable(map(_NAMES, run.statements))).difference(run.definitions, labels)
+    nodes = tuple([name for name in used if name[0] == "!"])
+    return _Needs(tuple(used.difference(nodes) if nodes else used), tuple(labels), nodes)
 
 
 @memoized
 def _outside_names(function: Function) -> frozenset[str]:
-    return function.mentions.union(*[needs.nodes for needs in map(_needs, function.runs) if needs.nodes])
+    nodes = [needs.nodes for needs in map(_needs, function.runs) if needs.nodes]
+    return function.mentions.union(*nodes) if nodes else function.mentions
 
 
-def _numbers_taken_from_blocks(function: Function) -> dict[str, Finding]:
+def _missing(function: Function) -> tuple[set[str], set[str]]:
+    """The values and the labels that it uses and lacks."""
+    values, labels = set[str](), set[str]()
+    for needs in map(_needs, function.runs):
+        values.update(needs.values)
+        labels.update(needs.labels)
+    values = values.difference(function.written, function.parameter_names)
+    if labels:
+        labels = {name for name in labels.difference(function.numbering.labels) if not function.label(name)}
+    return values and {name for name in values if not function.definition(name)}, labels
+
+
+def _numbers_taken_from_blocks(function: Function, unplaced: set[str]) -> dict[str, Finding]:
     """A value inserted at the end of a block, and given the next number, takes that of the block after it."""
-    unplaced = {name for run in function.runs for name in _needs(run).labels if not function.label(name)}
     taken = {}
-    for start in function.numbering.labels.values() if unplaced else ():
+    for start in function.numbering.labels.values():
         meant = f"%{start.number}" if isinstance(start, LabelComment) else ""
         if meant in unplaced and isinstance(value := function.written.get(meant), Instruction):
             note = Note(layout(start).whole, f"Branches know this block as {meant}.")
@@ -140,17 +156,11 @@ def _numbers_taken_from_blocks(function: Function) -> dict[str, Finding]:
     return taken
 
 
-def _undefined_locals(function: Function, explained: Container[str]) -> Iterator[Finding]:
-    reported, written = 0, function.written
-    for run in function.runs:
-        values, labels, _ = _needs(run)
-        missing = {name for name in values if name not in written and not function.definition(name)}
-        unplaced = {name for name in labels if not function.label(name) and name not in explained}
-        if (missing or unplaced) and reported < _MOST_REPORTED:
-            for symbol in _mentions(run, missing | unplaced):
-                if symbol.name in {Role.VALUE: missing, Role.LABEL: unplaced}.get(symbol.role, ()):
-                    reported += 1
-                    yield _undefined(symbol)
+def _undefined_locals(function: Function, values: set[str], labels: set[str]) -> Iterator[Finding]:
+    missing, by_role = values | labels, {Role.VALUE: values, Role.LABEL: labels}
+    runs = (run for run in function.runs if not missing.isdisjoint(run.uses))
+    symbols = (s for run in runs for s in _mentions(run, missing) if s.name in by_role.get(s.role, ()))
+    return map(_undefined, islice(symbols, _MOST_REPORTED))
 
 
 def _has_every_line(function: Function) -> bool:
@@ -158,16 +168,10 @@ def _has_every_line(function: Function) -> bool:
     return bool(header and not header.recovered and function.end and not function.has_omissions)
 
 
-@memoized
-def _undefined_in_declarations(symbols: Symbols) -> set[str]:
-    used = {name for run in symbols.runs for each in run.statements for name in (*each.names, *each.mentions)}
-    return used.difference(symbols.definitions)
-
-
 @checks.add()
 def undefined_globals(module: Module, settings: Settings) -> Iterator[Finding]:
     used = frozenset().union(*map(_outside_names, module.functions))
-    absent = used.difference(module.symbols.definitions) | _undefined_in_declarations(module.symbols)
+    absent = used.difference(module.symbols.definitions) | module.symbols.undefined
     missing = {
         name for name in absent if name[0] != "#" and not (name[0] == "@" and has_prefix(name, "llvm."))
     }
@@ -212,6 +216,12 @@ def redefined_globals(module: Module, settings: Settings) -> list[Finding]:
     return _redefined_globals(module.symbols)
 
 
+def _may_write_numbers(function: Function) -> bool:
+    """Spares a short function with named values its numbering."""
+    names = chain(function.written, function.parameter_names)
+    return len(function.runs) > 1 or any(name[1:2].isdecimal() for name in names)
+
+
 def _misnumbered(function: Function, refuses_gaps: bool) -> Iterator[Finding]:
     for statement, written, expected in function.numbering.misnumbered:
         if written < expected or refuses_gaps:
@@ -229,10 +239,13 @@ def _local_faults(function: Function, context: tuple[bool, bool]) -> Sequence[Fi
     refuses_gaps, is_cut_by_stray_brace = context
     findings = _redefined_locals(function) if function.header else []
     if _has_every_line(function):
-        taken = _numbers_taken_from_blocks(function)
+        values, labels = _missing(function)
+        taken = _numbers_taken_from_blocks(function, labels) if labels else {}
         findings += taken.values()
-        findings += () if is_cut_by_stray_brace else _undefined_locals(function, taken)
-        findings += _misnumbered(function, refuses_gaps) if function.is_whole and not taken else ()
+        if (values or labels) and not is_cut_by_stray_brace:
+            findings += _undefined_locals(function, values, labels.difference(taken))
+        if function.is_whole and not taken and _may_write_numbers(function):
+            findings += _misnumbered(function, refuses_gaps)
     return findings or ()
 
 

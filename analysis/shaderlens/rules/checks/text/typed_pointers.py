@@ -4,15 +4,13 @@ from collections.abc import Iterator
 
 from shaderlens.base.settings import Settings
 from shaderlens.base.wording import shortened
-from shaderlens.model.function import Scope
-from shaderlens.model.memo import memoized, once
+from shaderlens.model.function import Definitions, Function
+from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
 from shaderlens.model.runs import Run
 from shaderlens.model.symbols import Symbols
 from shaderlens.model.type_table import TypeTable
-from shaderlens.model.views import (
-    Access,
-)
+from shaderlens.model.views import Access
 from shaderlens.rules.rule import Finding, Rule, Severity, checks
 from shaderlens.syntax.layout import layout
 from shaderlens.syntax.names import short_name
@@ -35,15 +33,23 @@ WRONG_POINTEE = Rule(
 @checks.add()
 def wrong_pointer_types(module: Module, settings: Settings) -> Iterator[Finding]:
     if module.triple == "dxil-ms-dx":
-        context = (module.symbols, module.types)
-        for run in (run for function in module.functions for run in function.runs):
-            yield from _findings(run, context)
-        for function in module.functions:
-            for findings in function.per_run(_mistyped_uses, module.types):
-                yield from findings
+        faults = {form: _form_fault(form, module.symbols, module.types) for form in module.forms}
+        for run in module.runs_of(filter(faults.get, faults)):
+            for form, instructions in run.by_form.items():
+                if fault := faults[form]:
+                    yield from (
+                        WRONG_POINTEE.at(layout(each).operand(fault[0]), fault[1]) for each in instructions
+                    )
+        for function in module.functions_with(_local_pointers):
+            yield from _mistyped_in(function, module.types)
 
 
-@once
+@memoized
+def _mistyped_in(function: Function, types: TypeTable) -> list[Finding]:
+    return [finding for findings in function.per_run(_mistyped_uses, types) for finding in findings]
+
+
+@memoized
 def _local_pointers(form: Form) -> tuple[tuple[int, int, Type], ...]:
     """The place, the slot and the type of each such operand."""
     return tuple(
@@ -53,7 +59,7 @@ def _local_pointers(form: Form) -> tuple[tuple[int, int, Type], ...]:
     )
 
 
-def _mistyped_uses(run: Run, scope: Scope, types: TypeTable) -> list[Finding]:
+def _mistyped_uses(run: Run, scope: Definitions, types: TypeTable) -> list[Finding]:
     findings = []
     defined: dict[Form, Type] = {}
     for form, instructions in run.by_form.items():
@@ -82,8 +88,15 @@ def _defined_as(name: str, actual: Type, stated: Type) -> str:
     return f"{shortened(name)} is defined as {shortened(actual.text)}, and not as {shortened(stated.text)}."
 
 
+@memoized
+def _has_constant_pointer(form: Form) -> bool:
+    return bool(form.mentions) and any(
+        each.elements or each.kind is ValueKind.GLOBAL for each in form.operands
+    )
+
+
 def _constant_fault(form: Form, symbols: Symbols, types: TypeTable) -> tuple[int, str] | None:
-    pending = list(enumerate(form.operands)) if form.mentions else []
+    pending = list(enumerate(form.operands)) if _has_constant_pointer(form.like or form) else []
     for place, value in pending:
         pending += [(place, element) for element in value.elements]
         if value.type.element and _differs(actual := _constant_type(value, symbols, types), value.type):
@@ -105,21 +118,12 @@ def _constant_type(value: Value, symbols: Symbols, types: TypeTable) -> Type:
     return value.type if member is OPAQUE else pointer(member, value.elements[0].type.address_space)
 
 
-@memoized
-def _findings(run: Run, context: tuple[Symbols, TypeTable]) -> list[Finding]:
-    return [
-        WRONG_POINTEE.at(layout(instruction).operand(fault[0]), fault[1])
-        for form, instructions in run.by_form.items()
-        if (fault := _form_fault(form, *context))
-        for instruction in instructions
-    ]
-
-
 def _form_fault(form: Form, symbols: Symbols, types: TypeTable) -> tuple[int, str] | None:
     fault = _call_fault(form, symbols) if form.callee_name else _access_fault(form)
     return fault or _constant_fault(form, symbols, types)
 
 
+@memoized
 def _access_fault(form: Form) -> tuple[int, str] | None:
     access = Access.of(form)
     pointee = access.pointer.type.element if access and access.pointer.type.kind is TypeKind.POINTER else None

@@ -48,7 +48,7 @@ def _latest(symbols: Symbols, glossary: Glossary) -> _Latest:
 
 @checks.add()
 def disagreeing_threads(module: Module, settings: Settings) -> list[Finding]:
-    if not any(map(sink_of, module.forms)):
+    if not module.forms_with(sink_of):
         return []
     latest, outlines = _latest(module.symbols, glossary_of(module)), list(map(outline_of, module.functions))
     verdict = latest.verdict

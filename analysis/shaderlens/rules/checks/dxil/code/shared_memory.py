@@ -126,7 +126,7 @@ def shared_memory(module: Module, targets: Targets) -> Findings:
     bits, names = {name: 1 << number for number, name in enumerate(variables)}, list(variables)
     sizes = [*map(module.data_layout.size_of, (variable.type for variable in variables.values()))]
     used = with_callees(
-        module, targets, lambda function: sum(bits[name] for name in function.mentions if name in bits)
+        module, lambda function: sum(bits[name] for name in function.mentions if name in bits)
     )
     for function, mask in used.items():
         if not mask or function.name not in targets.by_function:
