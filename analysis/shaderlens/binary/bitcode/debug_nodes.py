@@ -1,6 +1,7 @@
 """The nodes of debug info: where each field stands in its record, and how it is printed."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 LOCATION, SUBPROGRAM, EXPRESSION = 7, 21, 29
@@ -138,6 +139,7 @@ def references(code: int, record: list[int]) -> list[int]:
     return [record[field.position] for field in LAYOUTS[code].references]
 
 
+@cache
 def operand_index(code: int, label: str) -> int:
     fields = LAYOUTS[code].references if code in LAYOUTS else []
     return next((index for index, field in enumerate(fields) if field.label == label), -1)
@@ -147,19 +149,18 @@ def node_text(code: int, record: list[int], operands: list[str]) -> str:
     """`operands` are the texts of the node's operands."""
     layout = LAYOUTS[code]
     printed = _expression(record[1:]) if code == EXPRESSION else []
-    texts = dict(zip(layout.references, operands, strict=True))
-    for field in layout.fields:
-        number = record[field.position] if field.position < len(record) else 0
-        if field.kind == "node":
-            text, is_empty = texts[field], texts[field] == "null"
-        elif field.kind == "string":
-            text = '""' if texts[field] == "null" else texts[field][1:]
-            is_empty = text == '""'
-        else:
-            text = _PRINTERS[field.kind](number)
-            is_empty = number in _IMPLIED_TAGS if field.kind == "tag" else not number
-        if field.is_always_printed or not is_empty or (field.label == "arg" and record[1] == _ARGUMENT_TAG):
-            printed.append(f"{field.label}: {text}")
+    for label, position, kind, is_always_printed in layout.fields:
+        if kind in _REFERENCES:
+            text = operands[operand_index(code, label)]
+            if kind == "string":
+                text = '""' if text == "null" else text[1:]
+            if is_always_printed or text not in ("null", '""'):
+                printed.append(f"{label}: {text}")
+            continue
+        number = record[position] if position < len(record) else 0
+        is_empty = number in _IMPLIED_TAGS if kind == "tag" else not number
+        if is_always_printed or not is_empty or (label == "arg" and record[1] == _ARGUMENT_TAG):
+            printed.append(f"{label}: {_PRINTERS[kind](number)}")
     return f"{'distinct ' if record[0] else ''}!{layout.name}({', '.join(printed)})"
 
 
