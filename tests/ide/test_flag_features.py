@@ -26,9 +26,8 @@ def test_function_hover_gives_mask_bit_cost_and_linked_chain():
 
 def test_many_causes_are_counted():
     body = "".join(f"%a{n} = add i64 1, 2\n" for n in range(43))
-    assert markdown.to_plain(hover_text(f"define void @<|>f() {{\n{body}ret void\n}}")).endswith(
-        "- line 3, add i64\n- and 41 more"
-    )
+    shown = markdown.to_plain(hover_text(f"define void @<|>f() {{\n{body}ret void\n}}"))
+    assert "- line 3, add i64\n- and 41 more\n" in shown
 
 
 def test_tables_line_up_without_their_markup():

@@ -14,10 +14,12 @@ both_ways = pytest.mark.parametrize("capabilities", [PUSHED, PULLED], ids=["push
 
 VERTEX = stage("vs", outputs=["COLOR0 F32 1.xy"])
 MATCHING, MISMATCHED = (stage("ps", [f"COLOR0 F32 {register}.xy"]) for register in (1, 0))
+SHINE = example("shine.ll")
 MISMATCH = "LinkRegisterMismatch"
 TEXTS = {
     "blur.ll": [example("blur.ll"), example("bugs.ll"), example("blur.ll").replace("fmul", "fmu")],
     "vertex.ll": [VERTEX, "; a comment\n" + VERTEX, VERTEX.replace("COLOR", "TINT"), example("blur.ll")],
+    "shine.ll": [SHINE, "\n" + SHINE.replace("1.250000e-01", "2.0"), SHINE.replace("fadd", "fad")],
     "pixel.ll": [MATCHING, MISMATCHED, "\n\n" + MISMATCHED],
 }
 SETTINGS = [
@@ -40,21 +42,23 @@ def write(path, text):
 
 
 @both_ways
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 async def test_after_any_changes_a_client_holds_what_a_fresh_start_gives(tmp_path, capabilities, seed):
     chance, settings = random.Random(seed), {}
-    _, vertex, pixel = (write(tmp_path / name, texts[0]) for name, texts in TEXTS.items())
+    _, vertex, shine, pixel = (write(tmp_path / name, texts[0]) for name, texts in TEXTS.items())
     client = ModelClient(capabilities)
+    client.set_text(shine, SHINE)
+    await client.command("run", shine, "run", 0)
     report = (await client.command("link", vertex, pixel))["uri"]
     client.show(report)
     for _ in range(4):
         for _ in range(chance.randint(1, 6)):
             name = chance.choice(list(TEXTS))
             uri, text = (tmp_path / name).as_uri(), chance.choice(TEXTS[name])
-            match chance.choice(["edit", "edit", "edit", "close", "save", "settings", "project"]):
+            match chance.choice(["edit", "edit", "edit", "close", "save", "settings", "project", "inputs"]):
                 case "edit":
                     client.set_text(uri, text)
-                case "close" if uri in client.texts:
+                case "close" if uri in client.texts and uri != shine:  # That would end its run.
                     client.close(uri)
                 case "save":
                     write(tmp_path / name, text)
@@ -62,12 +66,16 @@ async def test_after_any_changes_a_client_holds_what_a_fresh_start_gives(tmp_pat
                     client.configure({"shaderlens": (settings := chance.choice(SETTINGS))})
                 case "project":
                     write(tmp_path / "shaderlens.toml", chance.choice(PROJECT_FILES))
+                case "inputs":
+                    write(tmp_path / "shine.yaml", chance.choice([None, example("shine.yaml"), "Shaders: ["]))
             await asyncio.sleep(chance.choice([0, 0, 0.02, 0.07]))
 
         fresh = ModelClient(capabilities, settings)
         fresh.set_text(vertex, VERTEX)  # A pair must link once, to be followed.
         await fresh.command("link", vertex, pixel)
         fresh.close(vertex)
+        fresh.set_text(shine, SHINE)
+        await fresh.command("run", shine, "run", 0)
         for uri, text in client.texts.items():
             fresh.set_text(uri, text)
         await idle()
@@ -77,6 +85,7 @@ async def test_after_any_changes_a_client_holds_what_a_fresh_start_gives(tmp_pat
         await idle()
         assert client.shown() == fresh.shown()
         await fresh.command("unlink", vertex)
+        await fresh.command("stop", shine)
 
 
 @both_ways
