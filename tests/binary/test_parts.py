@@ -48,6 +48,7 @@ CASES = {
     "VERS part": (changed("rays.dxil", VERS=bytes(20)), INVALID),
     "lacks the function launch": (replaced("rays.dxil", "RDAT", b"?launch", b"?lounch"), {DIFFERS}),
     "name is Imago": (replaced("rays.dxil", "RDAT", b"Image", b"Imago"), {DIFFERS}),
+    "plain_name is lounch": (replaced("rays.dxil", "RDAT", b"\0launch\0", b"\0lounch\0"), {DIFFERS}),
     "says shader model 6.6": (with_word("mesh.dxil", "DXIL", 0, 0x66, "B"), {"SmProgramVersion"}),
     "": (changed("sum.dxil", PRIV=b"ours"), set()),
 }

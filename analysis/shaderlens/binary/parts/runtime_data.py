@@ -48,10 +48,16 @@ class LibraryFunction(NamedTuple):
     plain_name: str
     resources: tuple[int, ...]
     """By their position in the table of resources."""
+    dependencies: tuple[str, ...]
+    """The functions that it calls and the library does not define."""
     kind: int
     payload_size: int
     attribute_size: int
     features: int
+    stages: int
+    """A bit for each that may call it."""
+    target: int
+    """Its kind in the upper half; the major and minor of its least shader model in the lowest byte."""
 
 
 class RuntimeData:
@@ -70,18 +76,7 @@ class RuntimeData:
             LibraryResource._make((*row[:6], self._string(row[6]), row[7]))
             for row in self._rows(_RESOURCES, 8)
         ]
-        self.functions = [
-            LibraryFunction(
-                self._string(name),
-                self._string(plain),
-                self._list(used),
-                kind,
-                payload,
-                attributes,
-                high << 32 | low,
-            )
-            for name, plain, used, _, kind, payload, attributes, low, high in self._rows(_FUNCTIONS, 9)
-        ]
+        self.functions = [self._function(*row) for row in self._rows(_FUNCTIONS, 11)]
         self.subobjects = [self._subobject(*row) for row in self._rows(_SUBOBJECTS, 6)]
 
     def _table(self, kind: int) -> Region:
@@ -111,6 +106,21 @@ class RuntimeData:
         numbers = self._lists.words(4 * index + 4, self._lists.word(4 * index, "a list's length"), "a list")
         self._spend(16 * len(numbers), self._lists, 4 * index)
         return numbers
+
+    def _function(self, name: int, plain: int, used: int, needed: int, *fields: int) -> LibraryFunction:
+        kind, payload, attributes, low, high, stages, target = fields
+        return LibraryFunction(
+            self._string(name),
+            self._string(plain),
+            self._list(used),
+            tuple(map(self._string, self._list(needed))),
+            kind,
+            payload,
+            attributes,
+            high << 32 | low,
+            stages,
+            target,
+        )
 
     def _subobject(self, kind: int, name: int, *fields: int) -> Subobject:
         if kind not in list(SubobjectKind):

@@ -13,7 +13,7 @@ from shaderlens.model.entries import Element
 from shaderlens.model.enums import ResourceClass, ResourceKind, SemanticKind, Stage
 from shaderlens.model.module import Module
 from shaderlens.model.resources import Resource
-from shaderlens.passes.container.library import listed_resources, upper_bound
+from shaderlens.passes.container.library import has_wide_atomics, listed_resources
 from shaderlens.passes.container.problems import Fault, Problem, differences, is_before
 from shaderlens.passes.container.runtime_info import expected_info
 from shaderlens.passes.container.signatures import DYNAMIC_MASK_TAG, part_type, tagged
@@ -21,7 +21,6 @@ from shaderlens.passes.container.signatures import DYNAMIC_MASK_TAG, part_type, 
 _LATER_VERSIONS = ((1, 1), (1, 6), (1, 8), (1, 10))
 """The first validator of each version after 0."""
 _VIEW_ID_STATE = "!dx.viewIdState"
-_ATOMIC_64_TAG = 3
 _TITLE = "The pipeline state (PSV0)"
 
 
@@ -94,7 +93,7 @@ def _resource_problems(module: Module, state: PipelineState, version: int) -> It
 
 
 def _binding(module: Module, resource: Resource) -> Binding:
-    properties, node = resource.properties, module.symbols.node(resource.node)
+    properties = resource.properties
     if properties.resource_class in (ResourceClass.Sampler, ResourceClass.CBuffer):
         of = 1 if properties.resource_class is ResourceClass.Sampler else 2
     elif properties.kind is ResourceKind.StructuredBuffer:
@@ -103,15 +102,13 @@ def _binding(module: Module, resource: Resource) -> Binding:
         of = (6 if properties.is_uav else 3) + (
             properties.kind in (ResourceKind.RawBuffer, ResourceKind.RTAccelerationStructure)
         )
-    extra = node.child(10) if node and properties.is_uav else None
-    has_atomics = bool(extra and extra.integer(extra.tags().get(_ATOMIC_64_TAG, -1)))
     return Binding(
         of,
         resource.space,
         resource.lower_bound,
-        upper_bound(resource),
+        resource.last_register,
         int(properties.kind),
-        int(has_atomics),
+        int(has_wide_atomics(module, resource)),
     )
 
 
