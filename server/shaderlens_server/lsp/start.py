@@ -21,15 +21,23 @@ from shaderlens_server.lsp.transport import converse
 from shaderlens_server.streams import take_standard_streams
 
 
+def register_features(server: Server) -> None:
+    """After the client's greeting, by which they decide what to offer."""
+    for module in pkgutil.iter_modules(features.__path__, f"{features.__name__}."):
+        importlib.import_module(module.name).register(server)
+
+
 def build() -> Server:
     server = Server()
 
     def greet(params: types.InitializeParams) -> types.ServerCapabilities:
         server.greeting = params
+        register_features(server)
+        for providers in (checks, lenses.providers, hints.providers, hovers.sections):
+            providers.load()  # Every open file needs these at once.
+        gc.freeze()
         return capabilities(server)
 
-    for module in pkgutil.iter_modules(features.__path__, f"{features.__name__}."):
-        importlib.import_module(module.name).register(server)
     cast(Protocol, server.protocol).greet = greet
     return server
 
@@ -42,9 +50,6 @@ def serve() -> None:
     # Windows waits in whole milliseconds, so less than one would be no wait and a busy loop.
     sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0005)
     server = build()
-    for providers in (checks, lenses.providers, hints.providers, hovers.sections):
-        providers.load()  # Every open file needs these at once.
-    gc.freeze()
     with suppress(KeyboardInterrupt, SystemExit):
         asyncio.run(converse(server, incoming, output))
     server.shutdown()
