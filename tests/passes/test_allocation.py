@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from typing import NamedTuple
+from unittest.mock import patch
 
 import pytest
 
@@ -13,6 +14,7 @@ from shaderlens.passes.pressure.curve import pressure_of
 from shaderlens.passes.pressure.liveness import liveness
 from shaderlens.passes.pressure.ranges import live_ranges
 from shaderlens.passes.pressure.spills import most_live_values
+from shaderlens.syntax import document
 from shaderlens.syntax.document import Position, Range
 
 TYPES = {"float": ("f_", 1), "i32": ("u_", 1), "double": ("d_", 2), "<3 x float>": ("f3_", 3)}
@@ -131,7 +133,8 @@ def test_allocation_is_sound_and_minimal(seed, longest_segment, monkeypatch):
             assert variables[instruction.name] == lowest_free
     assert set(variables.values()) == {f"{prefix}{n}" for prefix, count in most.items() for n in range(count)}
     assert {pool.prefix: peak.amount for pool, peak in pressure.slots.items()} == most
-    assert most_live_values(function) >= max(map(len, expected))
+    with patch.object(document, "CHUNK_LINES", 2):  # The ceiling is loose within a run.
+        assert most_live_values(analysed(Source.parse(made.text))[0]) >= max(map(len, expected))
     steps = [step for block in made.order for step in made.steps[block]]
     needed = {
         name: [n for n, step in enumerate(steps) if name in (*expected[n], *step.reads)] for name in variables

@@ -99,7 +99,7 @@ class Function(Definitions):
 
     @lazy
     def blocks(self) -> list[Block]:
-        return build_blocks(self.numbering, self.instructions)
+        return build_blocks(self.numbering, self.runs)
 
     @lazy
     def flow(self) -> FlowGraph:

@@ -148,7 +148,9 @@ class _Counter:
             self.waiting.append(event)
 
     def settle(self, upcoming: int | None) -> None:
-        unnamed = sum(not isinstance(event.statement, Label) for event in self.waiting)
+        if not self.waiting:
+            return
+        unnamed = len([event for event in self.waiting if type(event.statement) is not Label])
         known = self.last is not None
         last = self.last if self.last is not None else max((upcoming or 0) - unnamed, 0) - 1
         # Where lines are missing, counting cannot be right and the comments are the better guess.

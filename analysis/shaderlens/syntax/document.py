@@ -57,7 +57,7 @@ def _cuts(lines: list[str]) -> Iterator[tuple[int, int]]:
 class Document:
     def __init__(self, chunks: Sequence[Chunk], guesses: dict[Statement, int] | None = None) -> None:
         self.chunks = tuple(chunks)
-        *self.first_lines, self.line_count = accumulate((len(chunk.lines) for chunk in chunks), initial=0)
+        *self.first_lines, self.line_count = accumulate([len(chunk.lines) for chunk in chunks], initial=0)
         self._has_implicit_names = False
         self._last_found = 0
         self._far_found: dict[Statement, int] = {}
@@ -159,8 +159,8 @@ class Document:
         return self.first_lines[index] + self.chunks[index].rows[statement]
 
     def _search(self, statement: Statement, near: int) -> int:
-        for index in range(near + 1, min(near + 8, len(self.chunks))):
-            if statement in self.chunks[index].rows:
+        for index, chunk in enumerate(self.chunks[near + 1 : near + 8], near + 1):
+            if statement in chunk.rows:
                 return index
         if len(self._far_found) < _SEARCHES_BEFORE_INDEXING:
             guess = min(self._guesses.get(statement, 0), len(self.chunks) - 1)

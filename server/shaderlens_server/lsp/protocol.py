@@ -62,7 +62,11 @@ class Protocol(LanguageServerProtocol):
 
     def refuse_unreadable(self) -> None:
         error = {"code": _Code.ParseError.value, "message": "The message is not JSON."}
-        self._send_data({"jsonrpc": self.VERSION, "id": None, "error": error})
+        self.send_plain(id=None, error=error)
+
+    def send_plain(self, **message: object) -> None:
+        """Sends JSON as it is, past the protocol's classes."""
+        self._send_data({"jsonrpc": self.VERSION, **message})
 
     def _refusal(self, request: Any) -> tuple[types.ErrorCodes, str] | None:
         method = request.method

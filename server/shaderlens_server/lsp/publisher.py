@@ -2,7 +2,7 @@
 
 import asyncio
 import gc
-from collections.abc import Awaitable, Callable, Hashable
+from collections.abc import Awaitable, Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 
@@ -13,8 +13,8 @@ from shaderlens.rules.rule import Severity
 from shaderlens.syntax.document import Position, Range
 from shaderlens_server.llvm.verdicts import llvm_diagnostics
 from shaderlens_server.lsp.capabilities import client_pulls
-from shaderlens_server.lsp.diagnostics import Marks, lsp_diagnostic
-from shaderlens_server.lsp.documents import Snapshot
+from shaderlens_server.lsp.diagnostics import Marks, json_diagnostic
+from shaderlens_server.lsp.documents import Json, Snapshot
 from shaderlens_server.lsp.inputs import Inputs
 from shaderlens_server.lsp.live import SETTLE_SECONDS, Live
 from shaderlens_server.lsp.progress import progress
@@ -74,7 +74,7 @@ class Publisher:
                 return job.snapshot, job.own.result()
         return None
 
-    async def report(self, uri: str) -> list[types.Diagnostic]:
+    async def report(self, uri: str) -> Sequence[Json | types.Diagnostic]:
         while await self.current(uri):
             await self._marks_ready()
             job = self._jobs.get(uri)
@@ -160,8 +160,9 @@ class Publisher:
             self._push(uri, marks)
         (self._pushed_while_closed.add if marks else self._pushed_while_closed.discard)(uri)
 
-    def _push(self, uri: str, found: list[types.Diagnostic], version: int | None = None) -> None:
-        self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, found, version))
+    def _push(self, uri: str, found: Sequence[Json | types.Diagnostic], version: int | None = None) -> None:
+        params = {"uri": uri, "diagnostics": found} | ({} if version is None else {"version": version})
+        self._server.notify_plainly(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)
 
     def _marks(self, uri: str) -> list[types.Diagnostic]:
         marks = [
@@ -169,8 +170,8 @@ class Publisher:
         ]
         return [mark for marked, found in marks if identity(marked) == identity(uri) for mark in found]
 
-    def _converted(self, job: _Job) -> list[types.Diagnostic]:
-        own = (lsp_diagnostic(job.snapshot, found) for found in (*job.own.result(), *job.late))
+    def _converted(self, job: _Job) -> Sequence[Json | types.Diagnostic]:
+        own = (json_diagnostic(job.snapshot, found) for found in (*job.own.result(), *job.late))
         return [*own, *self._marks(job.snapshot.uri)]
 
 

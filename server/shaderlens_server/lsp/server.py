@@ -182,6 +182,9 @@ class Server(LanguageServer):
 
         return register
 
+    def notify_plainly(self, method: str, params: Mapping[str, object]) -> None:
+        cast(Protocol, self.protocol).send_plain(method=method, params=params)
+
     def tell(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
         self.window_show_message(types.ShowMessageParams(kind, inert(message)))
 

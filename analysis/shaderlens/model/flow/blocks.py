@@ -1,30 +1,32 @@
 """Basic blocks and the edges between them."""
 
-from dataclasses import dataclass, field
+from bisect import bisect_left
+from itertools import chain, pairwise
 
+from shaderlens.base.lazy import lazy
 from shaderlens.model.memo import memoized
 from shaderlens.model.numbering import Numbering
+from shaderlens.model.runs import Run
+from shaderlens.syntax.keywords import TERMINATORS
 from shaderlens.syntax.statements import Form, Instruction, Statement
 from shaderlens.syntax.types import LABEL
 
 
-@dataclass(eq=False, slots=True, repr=False)
 class Block:
     """Edges are indices into `Function.blocks`, each listed once."""
 
-    index: int
-    name: str
-    start: Statement
-    """The label, DXC's label comment, or else the first instruction."""
-    instructions: list[Instruction]
-    successors: list[int] = field(default_factory=list)
-    predecessors: list[int] = field(default_factory=list)
+    def __init__(self, index: int, name: str, start: Statement, pieces: list[tuple[Run, int, int]]) -> None:
+        self.index, self.name, self.start, self._pieces = index, name, start, pieces
+        """`start` is the label, DXC's label comment, or else the first instruction."""
+        last = pieces[-1][0].instructions[pieces[-1][2] - 1] if pieces else None
+        self.terminator = last if last and last.form.opcode in TERMINATORS else None
+        self.successors: list[int] = []
+        self.predecessors: list[int] = []
 
-    @property
-    def terminator(self) -> Instruction | None:
-        return (
-            self.instructions[-1] if self.instructions and self.instructions[-1].form.is_terminator else None
-        )
+    @lazy
+    def instructions(self) -> list[Instruction]:
+        """Most edits need only the edges, and listing a long function's code would double their cost."""
+        return list(chain.from_iterable([run.instructions[first:end] for run, first, end in self._pieces]))
 
 
 @memoized
@@ -33,11 +35,25 @@ def label_slots(form: Form) -> tuple[int, ...]:
     return tuple(operand.slot for operand in form.operands if operand.type is LABEL)
 
 
-def build_blocks(numbering: Numbering, instructions: list[Instruction]) -> list[Block]:
-    bounds = [*numbering.block_offsets, len(instructions)]
+def _pieces(offsets: list[int], runs: tuple[Run, ...]) -> list[list[tuple[Run, int, int]]]:
+    """For each block, the stretches of runs that hold its instructions."""
+    found: list[list[tuple[Run, int, int]]] = [[] for _ in offsets]
+    block, before = 0, 0
+    for run in runs if offsets else ():
+        after = before + len(run.instructions)
+        last = bisect_left(offsets, after, block)
+        cuts = [max(offset - before, 0) for offset in offsets[block:last]]
+        for index, (first, end) in enumerate(pairwise([*cuts, after - before]), block):
+            if first < end:
+                found[index].append((run, first, end))
+        block, before = max(last - 1, block), after
+    return found
+
+
+def build_blocks(numbering: Numbering, runs: tuple[Run, ...]) -> list[Block]:
+    pieces = _pieces(numbering.block_offsets, runs)
     blocks = [
-        Block(index, name, start, instructions[bounds[index] : bounds[index + 1]])
-        for index, (name, start) in enumerate(numbering.blocks)
+        Block(index, name, start, pieces[index]) for index, (name, start) in enumerate(numbering.blocks)
     ]
     by_name = {block.name: block for block in reversed(blocks)}
     for block in blocks:

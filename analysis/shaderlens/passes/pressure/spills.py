@@ -29,7 +29,9 @@ def spilling_pools(function: Function, types: TypeTable) -> dict[Pool, Peak]:
 
 class _Crossings(NamedTuple):
     read: set[str]
-    """What it reads from another piece."""
+    """What it reads from other runs."""
+    own: int
+    """How many of its own values it reads in another piece."""
     targets: set[str]
     labels: set[str]
     variables: set[str]
@@ -38,7 +40,7 @@ class _Crossings(NamedTuple):
 
 @memoized
 def _crossings(run: Run) -> _Crossings:
-    found, instructions = _Crossings(set(), set(), set(), set()), run.instructions
+    found, instructions = _Crossings(set(), 0, set(), set(), set()), run.instructions
     cuts = [*range(0, len(instructions), _LONGEST_PIECE), len(instructions)]
     for form, group in run.by_form.items():
         if form.opcode in Phi.opcodes:
@@ -58,7 +60,10 @@ def _crossings(run: Run) -> _Crossings:
         others = [each for each in run.statements if type(each) is not Instruction]
         found.labels.update(f"%{each.number}" for each in others if type(each) is LabelComment)
         found.labels.update(each.name or "" for each in others if type(each) is Label)
-    return found
+    own = found.read.intersection(run.definitions)
+    return found._replace(
+        read=found.read - own - found.targets - found.labels, own=len(own - found.variables)
+    )
 
 
 @memoized
@@ -71,16 +76,17 @@ def most_live_values(function: Function) -> int:
     crossings = list(map(_crossings, function.runs))
     ignored = set[str]().union(*(each.variables for each in crossings), *(each.labels for each in crossings))
     awaited, passed, open_targets = set[str](), set[str](), set[str]()
-    most, stretch = 0, list[Run]()
-    for run, (read, targets, labels, _) in zip(reversed(function.runs), reversed(crossings), strict=True):
-        awaited |= read - ignored
-        passed |= labels
-        open_targets = (open_targets | targets) - passed
+    most, own, stretch = 0, 0, list[Run]()
+    for run, each in zip(reversed(function.runs), reversed(crossings), strict=True):
+        awaited |= each.read - ignored
+        passed |= each.labels
+        open_targets = (open_targets | each.targets) - passed
+        own += each.own
         stretch.append(run)
         if not open_targets or run is function.runs[0]:
-            crossing = len(awaited)
-            for each in stretch:
-                most = max(most, crossing + min(len(each.instructions), _LONGEST_PIECE))
-                awaited.difference_update(each.definitions.keys() & awaited)
+            crossing, own = len(awaited) + own, 0
+            for inside in stretch:
+                most = max(most, crossing + min(len(inside.instructions), _LONGEST_PIECE))
+                awaited -= inside.definitions.keys() & awaited
             stretch.clear()
     return most

@@ -2,6 +2,7 @@
 
 from lsprotocol import types
 
+from shaderlens_server.lsp.documents import Json
 from shaderlens_server.lsp.publisher import publisher_of
 from shaderlens_server.lsp.server import Server
 
@@ -11,5 +12,5 @@ def register(server: Server) -> None:
     server.on_change.append(publisher.restart)
 
     @server.feature(types.TEXT_DOCUMENT_DIAGNOSTIC)
-    async def pull(params: types.DocumentDiagnosticParams) -> types.RelatedFullDocumentDiagnosticReport:
-        return types.RelatedFullDocumentDiagnosticReport(await publisher.report(params.text_document.uri))
+    async def pull(params: types.DocumentDiagnosticParams) -> Json:
+        return {"kind": "full", "items": await publisher.report(params.text_document.uri)}
