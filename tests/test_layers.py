@@ -29,6 +29,22 @@ def test_a_layer_imports_only_those_before_it(layer):
     assert [pair for pair in imports if pair[1].startswith((*later, *SERVER_ONLY))] == []
 
 
+def test_only_the_model_reads_or_writes_a_memo():
+    """The rules for caches hold only where `memoized` and `per_run` keep them."""
+
+    def looks_inside(node):
+        is_inside = isinstance(node, ast.Subscript | ast.Attribute)
+        return is_inside and isinstance(node.value, ast.Attribute) and node.value.attr == "memo"
+
+    trees = {path: ast.parse(path.read_text(encoding="utf-8")) for path in ANALYSIS.rglob("*.py")}
+    users = {
+        path.relative_to(ANALYSIS).as_posix()
+        for path, tree in trees.items()
+        if any(map(looks_inside, ast.walk(tree)))
+    }
+    assert users == {"model/memo.py", "model/function.py"}
+
+
 def test_analyze_imports_neither_pygls_nor_llvmlite():
     program = "import sys; from shaderlens_server.cli import main; main(sys.argv[1:]); print(*sys.modules)"
     command = [sys.executable, "-c", program, "analyze", EXAMPLES / "average.ll"]

@@ -2,7 +2,7 @@
 
 import re
 
-from shaderlens.model.memo import once
+from shaderlens.model.memo import memoized
 from shaderlens.syntax.names import has_prefix, plain_name
 from shaderlens.syntax.statements import Form
 
@@ -11,7 +11,7 @@ _OVERLOADS = re.compile(r"(?:\.(?:v[0-9]+)?(?:i|f|bf|p)[0-9]+)+$")
 _LONGEST_NAME = 200
 
 
-@once
+@memoized
 def intrinsic_name(form: Form) -> str:
     """`saturate` for `@llvm.dx.saturate.v4f32`; empty for what is no intrinsic.
 

@@ -49,9 +49,6 @@ def memoized(query: Callable[..., T]) -> Callable[..., T]:
     return cached_alone if len(signature(query).parameters) == 1 else cached
 
 
-once = memoized
-
-
 def is_cached(query: object, owner: HasMemo, *context: object) -> bool:
     """Lets a request use a slow result only where it is already there."""
     return query in owner.memo and (not context or owner.memo[query][0] == context[0])

@@ -11,7 +11,7 @@ from shaderlens.model.container import ROOT_SIGNATURE_METADATA, Compiled
 from shaderlens.model.data_layout import DataLayout
 from shaderlens.model.enums import Dialect
 from shaderlens.model.function import Function
-from shaderlens.model.memo import memoized, once
+from shaderlens.model.memo import memoized
 from shaderlens.model.runs import Run
 from shaderlens.model.shader import DeclaredFlags, Shader, read_declared_flags, read_shader
 from shaderlens.model.symbols import Symbols
@@ -188,7 +188,7 @@ def _has_dx_type(run: Run) -> bool:
     return any('target("dx.' in text.partition(";")[0] for text in texts)
 
 
-@once
+@memoized
 def _mentions_metadata(run: Run) -> bool:
     return any(name[0] == "!" for name in run.uses)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from shaderlens.model.enums import Stage, Version
-from shaderlens.model.memo import once
+from shaderlens.model.memo import memoized
 from shaderlens.syntax.names import has_prefix
 from shaderlens.syntax.statements import Form, Instruction
 from shaderlens.syntax.values import Value
@@ -85,14 +85,14 @@ def is_dxil_call(form: Form) -> bool:
     return has_prefix(form.callee_name, "dx.op.")
 
 
-@once
+@memoized
 def operation_of(form: Form) -> Operation | None:
     """The operation of a `dx.op` call with a valid, constant opcode."""
     opcode = form.operands[0].unsigned if is_dxil_call(form) and form.operands else None
     return None if opcode is None else operations().get(opcode)
 
 
-@once
+@memoized
 def operation_name(form: Form) -> str:
     """Empty for anything but a `dx.op` call."""
     operation = operation_of(form)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from shaderlens.base.lazy import lazy
-from shaderlens.model.memo import once
+from shaderlens.model.memo import memoized
 from shaderlens.model.runs import Run, RunKind, merge_definitions
 from shaderlens.syntax.names import number_of
 from shaderlens.syntax.statements import (
@@ -78,7 +78,7 @@ def base_global(value: Value | None) -> str | None:
     return value.text if value and value.kind is ValueKind.GLOBAL else None
 
 
-@once
+@memoized
 def _apart_from_numbered_metadata(run: Run) -> list[Statement]:
     return [s for s in run.statements if not (s.name and s.name[0] == "!" and s.name[1:].isdecimal())]
 

@@ -10,6 +10,7 @@ from shaderlens.model.handles import Handle, resolve_handle
 from shaderlens.model.module import Module
 from shaderlens.model.operations import Operation, operation_name, operation_of
 from shaderlens.model.resources import UNBOUNDED, Resource
+from shaderlens.model.views import ExtractValue
 from shaderlens.syntax.statements import Instruction
 from shaderlens.syntax.types import OPAQUE, Type
 
@@ -59,7 +60,7 @@ def _accesses(
 ) -> Iterator[tuple[Instruction, Operation, dict[int, Type]]]:
     """A call, with the type of each lane that is known to be used."""
     form = instruction.form
-    if form.opcode == "extractvalue" and (call := function.producer(instruction.operand(0))):
+    if (member := ExtractValue.of(instruction)) and (call := function.producer(member.aggregate)):
         if operation := operation_of(call.form):
             is_status = operation.result == "$r" and form.indices[0] == 4
             yield call, operation, {} if is_status else {form.indices[0]: module.types.result(form).scalar}

@@ -7,7 +7,7 @@ from shaderlens.base.settings import Settings
 from shaderlens.base.wording import printable, shortened
 from shaderlens.ide.hints import Hint, providers
 from shaderlens.model.function import Function
-from shaderlens.model.memo import once
+from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
 from shaderlens.model.views import ExtractValue
 from shaderlens.passes.decode.catalog import description_of
@@ -42,7 +42,7 @@ def name_hints(
                 yield Hint(start, label, before=True)
 
 
-@once
+@memoized
 def _may_have_name(form: Form) -> bool:
     if description := description_of(form):
         return names_something(description) or description.hlsl[""].startswith("SV_")

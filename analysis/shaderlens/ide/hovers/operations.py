@@ -10,12 +10,7 @@ from shaderlens.ide.phrases.decoding import availability, general_text, origin_t
 from shaderlens.ide.phrases.root_signatures import root_binding
 from shaderlens.model.operations import Operand
 from shaderlens.passes.decode.bindings import Origin
-from shaderlens.passes.decode.catalog import (
-    Description,
-    best_version,
-    description_of,
-    descriptions_by_callee,
-)
+from shaderlens.passes.decode.catalog import Description, best_version, description_of, descriptions_by_callee
 from shaderlens.passes.decode.constants import literal
 from shaderlens.passes.decode.glossary import Naming, naming_in
 from shaderlens.passes.decode.origins import is_handle, origins, result_of, with_binding

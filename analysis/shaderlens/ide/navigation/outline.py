@@ -13,10 +13,7 @@ from shaderlens.model.module import Module
 from shaderlens.model.source import Source
 from shaderlens.model.symbols import Symbols
 from shaderlens.syntax.document import Position, Range
-from shaderlens.syntax.statements import (
-    Span,
-    Statement,
-)
+from shaderlens.syntax.statements import Span, Statement
 
 
 class Item(NamedTuple):

@@ -17,9 +17,7 @@ from shaderlens.model.resources import (
     target_properties,
 )
 from shaderlens.model.symbols import base_global
-from shaderlens.model.views import (
-    Load,
-)
+from shaderlens.model.views import Load
 from shaderlens.passes.decode.catalog import Description
 from shaderlens.passes.decode.constants import literal
 from shaderlens.passes.decode.glossary import Naming

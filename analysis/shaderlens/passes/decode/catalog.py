@@ -13,7 +13,7 @@ from itertools import groupby
 from pathlib import Path
 
 from shaderlens.base.lazy import lazy
-from shaderlens.model.memo import once
+from shaderlens.model.memo import memoized
 from shaderlens.model.operations import Operand, Operation, operation_of, operations
 from shaderlens.model.prototypes import function_stem
 from shaderlens.syntax.names import has_prefix, plain_name
@@ -137,7 +137,7 @@ def best_version(versions: Sequence[Description], types: Sequence[str]) -> Descr
     return next(filter(fits, versions), versions[0])
 
 
-@once
+@memoized
 def description_of(form: Form) -> Description | None:
     if operation := operation_of(form):
         return operation_descriptions()[operation.name]

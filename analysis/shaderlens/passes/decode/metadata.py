@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from shaderlens.base.cancel import checkpoint
-from shaderlens.model.memo import once
+from shaderlens.model.memo import memoized
 from shaderlens.model.symbols import Node, Symbols
 from shaderlens.passes.decode.schema import LISTED_BY_NAME, Shape, Slot
 from shaderlens.syntax.values import ValueKind
@@ -29,7 +29,7 @@ def shapes_of(name: str, symbols: Symbols) -> list[Shape]:
     return _shapes(symbols).get(name, [])
 
 
-@once
+@memoized
 def _shapes(symbols: Symbols) -> dict[str, list[Shape]]:
     found: dict[str, list[Shape]] = {}
     pending = [(node, shape) for name, shape in LISTED_BY_NAME.items() for node in symbols.listed(name)]

@@ -1,15 +1,12 @@
 """Names the resources behind a handle, in every dialect."""
 
 from shaderlens.model.handles import Handle, resolve_handle
-from shaderlens.model.memo import once
+from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
 from shaderlens.model.resources import target_properties
 from shaderlens.model.runs import Run
 from shaderlens.model.symbols import base_global
-from shaderlens.model.views import (
-    Load,
-    Store,
-)
+from shaderlens.model.views import Load, Store
 from shaderlens.passes.decode.bindings import Origin, bound_origin, dxil_origins, from_heap
 from shaderlens.passes.decode.catalog import description_of
 from shaderlens.passes.decode.glossary import Naming, naming_in
@@ -115,7 +112,7 @@ def with_binding(origin: Origin, module: Module) -> Origin:
     return origin
 
 
-@once
+@memoized
 def _handle_sources(run: Run) -> list[Instruction]:
     """The calls that make handles, and the stores of handles; one of each where they cannot differ."""
     return [

@@ -2,9 +2,7 @@
 
 from shaderlens.model.entries import Element
 from shaderlens.model.enums import ResourceKind, Stage
-from shaderlens.model.views import (
-    ExtractValue,
-)
+from shaderlens.model.views import ExtractValue
 from shaderlens.passes.decode.catalog import Description, description_of
 from shaderlens.passes.decode.constants import literal
 from shaderlens.passes.decode.glossary import Naming

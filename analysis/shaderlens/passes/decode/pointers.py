@@ -7,14 +7,7 @@ from shaderlens.model.function import Function
 from shaderlens.model.handles import resolve_handle
 from shaderlens.model.intrinsics import intrinsic_name
 from shaderlens.model.symbols import base_global
-from shaderlens.model.views import (
-    Alloca,
-    Cast,
-    ElementPointer,
-    Load,
-    Store,
-    View,
-)
+from shaderlens.model.views import Alloca, Cast, ElementPointer, Load, Store, View
 from shaderlens.passes.decode.glossary import Naming
 from shaderlens.syntax.names import short_name
 from shaderlens.syntax.statements import Instruction, Statement

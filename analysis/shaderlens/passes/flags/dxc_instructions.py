@@ -7,6 +7,7 @@ from shaderlens.model.enums import Version
 from shaderlens.model.operations import Operation, is_dxil_call, operation_of
 from shaderlens.model.resources import annotated_properties
 from shaderlens.model.type_table import TypeTable
+from shaderlens.model.views import Atomic, Call, ExtractElement, InsertElement
 from shaderlens.passes.flags.barriers import requires_group
 from shaderlens.passes.flags.catalog import Bit
 from shaderlens.passes.flags.results import Reason
@@ -77,11 +78,11 @@ def form_reasons(form: Form, versions: Versions) -> tuple[Reason, ...]:
 def _type_reasons(form: Form, table: TypeTable) -> Iterator[Reason]:
     involved = list(dict.fromkeys((table.result(form), *(operand.type for operand in form.operands))))
     blind_spot = ""
-    if form.opcode == "call" and not is_dxil_call(form):
+    if Call.of(form) and not is_dxil_call(form):
         blind_spot = "DXC skips calls to anything but its own operations"
         if has_prefix(form.callee_name, "llvm."):  # A marker's `i64` is a size or an offset, not a value.
             involved = []
-    elif form.opcode in ("extractelement", "insertelement"):
+    elif ExtractElement.of(form) or InsertElement.of(form):
         blind_spot = f"DXC skips `{form.opcode}`"
         involved = [of.scalar for of in involved if of.kind is TypeKind.VECTOR][:1]
     elif any(of.kind is TypeKind.POINTER and of.address_space == GROUP_SHARED for of in involved):
@@ -90,8 +91,8 @@ def _type_reasons(form: Form, table: TypeTable) -> Iterator[Reason]:
         if bits := _width_bits(form, of.scalar):
             quirk = blind_spot or ("DXC looks at scalar types only" if of.kind is TypeKind.VECTOR else "")
             yield Reason(0, label(form, of), quirk, bits) if quirk else Reason(bits, label(form, of))
-    if I64 in involved and form.opcode in ("atomicrmw", "cmpxchg"):
-        elsewhere = form.operands[0].type.address_space != GROUP_SHARED
+    if I64 in involved and (atomic := Atomic.of(form)):
+        elsewhere = atomic.pointer.type.address_space != GROUP_SHARED
         quirk = "DXC does not check that the memory is groupshared" if elsewhere else ""
         yield Reason(Bit.Atomic64GroupShared, label(form, I64), quirk)
 

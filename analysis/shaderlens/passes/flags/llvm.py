@@ -9,6 +9,7 @@ from shaderlens.model.module import Module
 from shaderlens.model.runs import Run
 from shaderlens.model.shader import module_flag
 from shaderlens.model.type_table import TypeTable
+from shaderlens.model.views import ExtractValue
 from shaderlens.passes.callgraph import call_graph
 from shaderlens.passes.flags import llvm_module
 from shaderlens.passes.flags.catalog import NATIVE_PRECISION, Bit, feature_mask
@@ -38,7 +39,7 @@ def _sets_doubles(form: Form, table: TypeTable) -> bool:
 
 def _status_sites(run: Run, scope: Definitions) -> Iterator[Site]:
     for form, group in run.by_form.items():
-        for extraction in group if form.opcode == "extractvalue" and form.indices == (1,) else ():
+        for extraction in group if form.indices == (1,) and ExtractValue.of(form) else ():
             load = scope.producer(extraction.operand(0))
             if load and intrinsic_of(load.form) in LOADS_WITH_STATUS:
                 yield Site(Reason(Bit.TiledResources, "a use of a load's residency status"), (extraction,))

@@ -6,6 +6,7 @@ from shaderlens.model.enums import ResourceClass
 from shaderlens.model.memo import memoized
 from shaderlens.model.resources import Properties, target_properties
 from shaderlens.model.type_table import TypeTable
+from shaderlens.model.views import ElementPointer, ExtractElement, InsertElement, Load, Store, view
 from shaderlens.passes.flags.catalog import Bit
 from shaderlens.passes.flags.llvm_overlooked import overlooked_reasons
 from shaderlens.passes.flags.results import Reason
@@ -75,8 +76,8 @@ def _type_reasons(form: Form, table: TypeTable) -> Iterator[Reason]:
         yield Reason(Bit.DoubleExtensions, label(form, form.type), "LLVM sets it for `llvm.fma` of any type")
     if is_group_shared_atomic(form) and form.operands[1].type is I64:
         yield Reason(Bit.Atomic64GroupShared, f"`{form.opcode} i64` on groupshared memory")
-    if form.opcode in ("load", "store"):
-        moved = table.resolve(form.type if form.opcode == "load" else form.operands[0].type)
+    if access := Load.of(form) or Store.of(form):
+        moved = table.resolve(access.accessed)
         hidden = 0
         for part in table.parts(moved)[1] if moved.kind is not TypeKind.VECTOR else ():
             hidden |= WIDTH_BITS.get(part.scalar, 0)
@@ -87,7 +88,7 @@ def _type_reasons(form: Form, table: TypeTable) -> Iterator[Reason]:
 
 
 def _is_only_index(form: Form) -> bool:
-    if form.opcode not in ("getelementptr", "extractelement", "insertelement"):
+    if not isinstance(view(form), ElementPointer | ExtractElement | InsertElement):
         return False
     return all(operand.integer is not None for operand in form.operands if operand.type.scalar is I64) and (
         form.type.scalar is not I64

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from shaderlens.model.enums import ComponentType, Stage
 from shaderlens.model.function import Function
-from shaderlens.model.memo import once
+from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
 from shaderlens.model.resources import UNBOUNDED, target_properties
 from shaderlens.model.runs import Run
@@ -27,7 +27,7 @@ _OPTIONS = {
 _16_BIT_COMPONENTS = (ComponentType.I16, ComponentType.U16, ComponentType.F16)
 
 
-@once
+@memoized
 def _run_uav_handles(run: Run) -> list[Instruction]:
     return [
         instruction
@@ -38,7 +38,7 @@ def _run_uav_handles(run: Run) -> list[Instruction]:
     ]
 
 
-@once
+@memoized
 def _uav_handles(function: Function) -> list[Instruction]:
     return [instruction for run in function.runs for instruction in _run_uav_handles(run)]
 
@@ -116,7 +116,7 @@ def _globals_in(values: tuple[Value, ...]) -> Iterator[str]:
             pending += value.elements
 
 
-@once
+@memoized
 def _run_addresses(run: Run) -> frozenset[str]:
     operands = [(*form.operands, *form.bundled) for form in run.by_form if form.mentions]
     initializers = [

@@ -1,5 +1,6 @@
 """The scalar types that need a flag in both rule sets."""
 
+from shaderlens.model.views import Atomic
 from shaderlens.passes.flags.catalog import Bit
 from shaderlens.syntax.statements import Form
 from shaderlens.syntax.types import DOUBLE, HALF, I16, I64, Type
@@ -16,7 +17,8 @@ GROUP_SHARED = 3
 
 
 def is_group_shared_atomic(form: Form) -> bool:
-    return form.opcode in ("atomicrmw", "cmpxchg") and form.operands[0].type.address_space == GROUP_SHARED
+    atomic = Atomic.of(form)
+    return atomic is not None and atomic.pointer.type.address_space == GROUP_SHARED
 
 
 def label(form: Form, of: Type) -> str:

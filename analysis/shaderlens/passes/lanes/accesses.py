@@ -177,7 +177,7 @@ class Variable:
 
 @memoized
 def _allocates(run: Run) -> bool:
-    return "alloca" in [form.opcode for form in run.by_form]
+    return not Alloca.opcodes.isdisjoint([form.opcode for form in run.by_form])
 
 
 @memoized

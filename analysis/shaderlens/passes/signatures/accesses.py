@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from shaderlens.model.debug_info.markers import is_debug_marker
 from shaderlens.model.function import Function
-from shaderlens.model.memo import once
+from shaderlens.model.memo import memoized
 from shaderlens.model.runs import Run
 from shaderlens.passes.signatures.calls import Side, signature_call
 from shaderlens.syntax.statements import Form, Instruction
@@ -22,7 +22,7 @@ class Access(NamedTuple):
     """A bit for each, counted from the element's first."""
 
 
-@once
+@memoized
 def _access(form: Form) -> Access | None:
     """A store of `undef` writes nothing."""
     call = signature_call(form)
@@ -36,7 +36,7 @@ def _access(form: Form) -> Access | None:
     return Access(call.side, value is not None, element, row, columns)
 
 
-@once
+@memoized
 def _run_accesses(run: Run) -> list[tuple[Access, list[Instruction]]]:
     return [(found, group) for form, group in run.by_form.items() if (found := _access(form.like or form))]
 
@@ -45,7 +45,7 @@ def _uses(name: str, run: Run) -> bool:
     return any(name in user.names and not is_debug_marker(user.form) for user in run.instructions)
 
 
-@once
+@memoized
 def accesses(function: Function) -> set[Access]:
     """A load whose result nothing uses reads nothing."""
     found: set[Access] = set()

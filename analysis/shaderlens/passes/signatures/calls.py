@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from shaderlens.model.entries import Element, EntryPoint
 from shaderlens.model.intrinsics import intrinsic_name
-from shaderlens.model.memo import once
+from shaderlens.model.memo import memoized
 from shaderlens.model.operations import operation_name
 from shaderlens.syntax.statements import Form
 from shaderlens.syntax.types import I8, VOID
@@ -41,7 +41,7 @@ _OPERATION_SIDES = {
 _INTRINSIC_SIDES = {"load.input": Side.INPUT, "store.output": Side.OUTPUT}
 
 
-@once
+@memoized
 def signature_call(form: Form) -> SignatureCall | None:
     """None for other instructions, and while operands are missing."""
     operands, is_write = form.operands, form.type is VOID

@@ -7,11 +7,7 @@ from shaderlens.base.cancel import checkpoint
 from shaderlens.model.function import Function
 from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
-from shaderlens.model.views import (
-    Access,
-    Atomic,
-    Call,
-)
+from shaderlens.model.views import Access, Atomic, Call
 from shaderlens.passes.spirv.needs import REASONS, form_needs, type_needs
 from shaderlens.passes.spirv.requirements import Requirements
 from shaderlens.syntax.names import plain_name

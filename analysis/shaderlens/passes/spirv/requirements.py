@@ -1,8 +1,9 @@
 """What the back end has said of a module. The server package runs it, and leaves the answer here."""
 
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from shaderlens.base.settings import Settings
+from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
 
 
@@ -20,11 +21,15 @@ class Requirements(NamedTuple):
         return (*self.capabilities, *self.extensions)
 
 
+@memoized
+def _answers(module: Module) -> dict[object, Requirements]:
+    return {}
+
+
 def remember(module: Module, settings: Settings, requirements: Requirements) -> None:
-    module.memo[Requirements] = (settings.spirv_extensions, requirements)
+    _answers(module)[settings.spirv_extensions] = requirements
 
 
 def known_requirements(module: Module, settings: Settings) -> Requirements | None:
     """None until the back end has run on this very text."""
-    extensions, found = module.memo.get(Requirements, (None, None))
-    return cast(Requirements, found) if extensions == settings.spirv_extensions else None
+    return _answers(module).get(settings.spirv_extensions)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from shaderlens.base.settings import Settings
-from shaderlens.model.memo import once
+from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
 from shaderlens.model.symbols import Symbols
 from shaderlens.syntax.statements import FunctionHeader
@@ -43,7 +43,7 @@ def target_of(module: Module, settings: Settings) -> Environment:
     return Environment(is_vulkan, is_kernel, allowed, allowed.intersection(settings.spirv_extensions))
 
 
-@once
+@memoized
 def _has_kernel(symbols: Symbols) -> bool:
     headers = (statement for statement in symbols.declarations if isinstance(statement, FunctionHeader))
     return any(header.is_definition and "spir_kernel" in header.keywords for header in headers)

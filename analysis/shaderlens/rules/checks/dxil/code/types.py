@@ -12,12 +12,7 @@ from shaderlens.rules.validator.dispatch import EVERY, on_each, on_metadata, on_
 from shaderlens.rules.validator.examples import validator_rule
 from shaderlens.rules.validator.facts import Facts, Targets
 from shaderlens.rules.validator.matrices import MATRIX_PREFIX
-from shaderlens.rules.validator.memory import (
-    is_result_struct,
-    is_shader_memory,
-    pointee_of,
-    without_arrays,
-)
+from shaderlens.rules.validator.memory import is_result_struct, is_shader_memory, pointee_of, without_arrays
 from shaderlens.rules.validator.shared_rules import STRUCT_USE
 from shaderlens.rules.validator.sites import Findings, Site
 from shaderlens.syntax.layout import layout
