@@ -30,6 +30,9 @@ function M.run(uri, line)
 end
 
 function M.debug(uri, line)
+  if vim.bo[vim.uri_to_bufnr(uri)].modified then
+    return server.complain("write the shader first: the debugger reads it from its file.")
+  end
   local has_dap, dap = pcall(require, "dap")
   if not has_dap then
     return server.complain("debugging needs the plugin nvim-dap.")

@@ -172,3 +172,10 @@ def test_a_run_shows_values_and_results_and_opens_its_inputs(nvim):
     nvim.expect("PNG", "opened")
     nvim.run("Shaderlens inputs")
     nvim.expect("# Made-up inputs")
+
+
+def test_the_debugger_is_not_started_on_older_text(nvim):
+    nvim.open("shine.ll")
+    nvim.type("O; not written<Esc>")
+    nvim.run("Shaderlens debug")
+    nvim.expect_message("write the shader first")

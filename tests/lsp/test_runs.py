@@ -44,6 +44,8 @@ async def test_a_run_gives_hints_hovers_findings_and_tables(path):
     assert titles[-2:] == ["Run", "Debug"]
     assert (summary["thread"], summary["canSaveInputs"]) == ("thread (0, 0, 0)", False)
     assert has_value(client, uri, "1.125")
+    labels = [hint["label"] for hint in client.shown()["inlayHint", uri]]
+    assert "Normals" in labels and "= Normals" not in labels
     assert "RunNaN" in client.codes(uri)
     assert client.codes(path.with_suffix(".yaml").as_uri()) == ["RunFailed"]
     assert "| 1.125 | 0.6974334 |" in client.text_of(summary["uri"])

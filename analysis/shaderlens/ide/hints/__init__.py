@@ -45,9 +45,10 @@ def hints(
 def _with_values(found: list[Hint], visible: Sequence[Instruction], observed: Observed) -> list[Hint]:
     """A value goes after its name, and joins the hint that is there: `r17 = 0.25`."""
     places = {hint.span: position for position, hint in enumerate(found) if not hint.before}
+    said = {(hint.span.statement, hint.label) for hint in found}  # A handle's value is its resource's name.
     for instruction in visible:
         checkpoint()
-        if value := observed.value(instruction, observed.position):
+        if (value := observed.value(instruction, observed.position)) and (instruction, value) not in said:
             label, tooltip = f"= {shortened(value)}", f"Its last value in {observed.thread}."
             if (position := places.get(name := first_token(instruction))) is None:
                 found.append(Hint(name, label, tooltip))
