@@ -13,6 +13,7 @@ from shaderlens.syntax.statements import (
     FunctionEnd,
     FunctionHeader,
     Instruction,
+    LabelComment,
     Memo,
     Omission,
     Separator,
@@ -31,6 +32,7 @@ class RunKind(Enum):
 
 # Reading a member from its enum is slow, and these are read for every statement.
 _BODY, _TOP_LEVEL, _DEFINE, _END, _SEPARATOR = RunKind
+_ALWAYS_BODY = (Instruction, LabelComment)
 _DEFINITION_COUNT = attrgetter("definition_count")
 _NO_NAMES = frozenset[str]()
 _NO_INSTRUCTIONS: list[Instruction] = []
@@ -112,13 +114,16 @@ def _kind(statement: Statement) -> RunKind:
 
 def split_runs(chunk: Chunk, reusable: dict[tuple[Statement, ...], Run]) -> list[Run]:
     statements = tuple(chunk.rows)
-    kinds = [_BODY if type(statement) is Instruction else _kind(statement) for statement in statements]
-    runs, start = [], 0
-    for end, (kind, following) in enumerate(pairwise([*kinds, None]), 1):
-        if following is not kind or not (kind is _BODY or kind is _TOP_LEVEL):
-            part, start = statements[start:end], end
-            runs.append((reusable and reusable.get(part)) or Run(kinds[end - 1], part))
-    return runs
+    kinds = {n: _kind(each) for n, each in enumerate(statements) if type(each) not in _ALWAYS_BODY}
+    cuts = {0, len(statements)}
+    for n, kind in kinds.items():
+        if kind is _TOP_LEVEL and kinds.get(n - 1) is _TOP_LEVEL:
+            cuts.remove(n)
+            cuts.add(n + 1)
+        elif kind is not _BODY:
+            cuts.update((n, n + 1))
+    parts = [(kinds.get(start, _BODY), statements[start:end]) for start, end in pairwise(sorted(cuts))]
+    return [(reusable and reusable.get(part)) or Run(kind, part) for kind, part in parts]
 
 
 def merge_definitions(runs: tuple[Run, ...]) -> dict[str, Statement]:

@@ -21,7 +21,7 @@ from shaderlens.syntax.values import Value, ValueKind
 # Names that compilers give to types stay in the key; a line with any other type name takes the long way.
 _LOCAL = r"%(?:[0-9]++|(?!dx\.types\.|struct\.|class\.|hostlayout\.)[-a-zA-Z0-9_$.]++)"
 _VALUES = re.compile(f"({_LOCAL})")
-_VALUES_AND_NODES = re.compile(rf"({_LOCAL}|![0-9]++(?![-\w$.\\]))")
+_VALUES_AND_NODES = re.compile(rf"\r({_LOCAL}|![0-9]++(?![-\w$.\\]))")
 _CODE = re.compile(r'(?:[^";]++|"[^"]*+")*+')
 _HEADER = re.compile(r'(de(?:fine|clare) [^@";]*+)(@(?:[-a-zA-Z_$.][-\w$.]*+|"[^"]++"))(?=\()', re.ASCII)
 _CALL = re.compile(r'[^@"(]*?\bcall [^@"(]*+(@(?:[-a-zA-Z_$.][-\w$.]*+|"[^"\r]++"))\(', re.ASCII)
@@ -90,12 +90,16 @@ def _blanked(lines: Sequence[str]) -> tuple[list[str], tuple[str, ...]]:
     if max(map(len, lines)) > MAX_LINE_LENGTH:
         return [""] * len(lines), ()
     text = "\n".join(["" if line[:1] in "!@;d" else _code(line) if ";" in line else line for line in lines])
-    # The second pattern is slower, and must keep `!7` and `%7` apart.
-    parts = (
-        _VALUES_AND_NODES.split(text.replace("!", f"{_BEFORE_NODE}!")) if "!" in text else _VALUES.split(text)
-    )
+    if "!" in text:
+        # A pattern is quick only if one character starts it, so both sigils get a CR. `!7` leaves one more
+        # mark in its key than `%7`.
+        parts = _VALUES_AND_NODES.split(text.replace("%", "\r%").replace("!", 2 * _BEFORE_NODE))
+        keys = _HOLE.join(parts[::2]).replace("\r%", "%")
+    else:
+        parts = _VALUES.split(text)
+        keys = _HOLE.join(parts[::2])
     names, first_spellings = parts[1::2], dict[str, str]()
-    return _HOLE.join(parts[::2]).split("\n"), tuple(map(first_spellings.setdefault, names, names))
+    return keys.split("\n"), tuple(map(first_spellings.setdefault, names, names))
 
 
 def _learn(line: str, key: str, holes: tuple[str, ...], first: int, shapes: Shapes) -> _Shape:

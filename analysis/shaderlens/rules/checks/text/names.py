@@ -1,7 +1,7 @@
 """Names that are used and not defined, defined twice, or numbered out of order."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, zip_longest
+from itertools import chain, filterfalse, islice, zip_longest
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -121,7 +121,8 @@ def _needs(run: Run) -> _Needs:
         for slot in label_slots(form)
         for instruction in instructions
     }
-    used = set(chain.from_iterable(map(_NAMES, run.statements))).difference(run.definitions, labels)
+    names = chain.from_iterable(map(_NAMES, run.statements))
+    used = set(filterfalse(run.definitions.__contains__, names)) - labels
     nodes = tuple([name for name in used if name[0] == "!"])
     return _Needs(tuple(used.difference(nodes) if nodes else used), tuple(labels), nodes)
 
