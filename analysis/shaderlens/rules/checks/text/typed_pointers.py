@@ -59,16 +59,20 @@ def _local_pointers(form: Form) -> tuple[tuple[int, int, Type], ...]:
     )
 
 
+@memoized
+def _result(form: Form, types: TypeTable) -> Type:
+    return types.result(form)
+
+
 def _mistyped_uses(run: Run, scope: Definitions, types: TypeTable) -> list[Finding]:
     findings = []
-    defined: dict[Form, Type] = {}
     for form, instructions in run.by_form.items():
-        for place, slot, stated in _local_pointers(form):
+        for place, slot, stated in _local_pointers(form.like or form):
             for instruction in instructions:
                 name = instruction.names[slot]
                 match scope.definition(name):
                     case Instruction(form=made):
-                        actual = defined.get(made) or defined.setdefault(made, types.result(made))
+                        actual = _result(made, types)
                     case FunctionHeader(parameters=parameters):
                         actual = next((each.type for each in parameters if each.name == name), stated)
                     case _:
