@@ -20,6 +20,13 @@ def test_analyze_table(shaderlens):
     status, output, _ = shaderlens("analyze", BLUR)
     assert status == 0
     assert re.search(r"@main +0x00080000 +6\.0 +WaveOps", output)
+    assert "PIX" not in output
+
+
+def test_analyze_gives_the_debuggers_numbers_of_a_debug_build(shaderlens):
+    assert (
+        "@main  #0–#49  r0 shine, r1 facing, r2 normal.x," in shaderlens("analyze", EXAMPLES / "shine.ll")[1]
+    )
 
 
 def test_analyze_prints_llvms_listing(shaderlens):

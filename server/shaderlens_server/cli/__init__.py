@@ -20,7 +20,9 @@ _READER_IS_GONE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (e
 
 
 def _parser(wanted: str) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="shaderlens", description="Analyses shader LLVM IR (.ll).")
+    parser = argparse.ArgumentParser(
+        prog="shaderlens", description="Analyses, runs and debugs compiled shaders and their LLVM IR."
+    )
     parser.add_argument("--version", action="version", version=f"shaderlens {VERSION}")
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
     names = [module.name.replace("_", "-") for module in pkgutil.iter_modules(commands.__path__)]

@@ -8,6 +8,7 @@ from shaderlens.base.wording import printable
 from shaderlens.ide.overview.tables import container_tables
 from shaderlens.ide.phrases.flags import flag_names, module_summary
 from shaderlens.ide.reports.facts import diagnostic_json, file_json, module_json
+from shaderlens.ide.reports.pix import debugger_rows
 from shaderlens.ide.reports.uniformity import uniformity_report
 from shaderlens.model.enums import version_text
 from shaderlens.model.module import Module
@@ -110,6 +111,8 @@ def _report(
         part = f" ({module.title})" if module.title else ""
         yield printable(f"{name}{part}: {module_summary(module)}")
         yield table(_rows(module))
+        if rows := list(debugger_rows(module)):
+            yield from ("PIX's debugger", table(rows))
         for section in container_tables(module, settings):
             yield from (section.title, table(row.cells for row in section.rows))
         if uniformity:
