@@ -188,3 +188,9 @@ def test_direct3d_s_messages_lead_to_the_element_or_resource(pasted, example, no
 
 def test_a_linkage_error_between_other_stages_finds_nothing():
     assert lines_of(MOVED, example_signature("gs_6_0", 0, *ELEMENTS)) == []
+
+
+def test_a_message_of_llvm_s_verifier_finds_the_last_instruction_that_it_quotes():
+    quoted = "  %a = sdiv i32 %n, 0\n  %c = bitcast i32 %b to float\n"
+    pasted = f"error: Module bitcode is invalid.\nerror: Instruction does not dominate all uses!\n{quoted}"
+    assert (headings(pasted), comments(pasted)) == (["BitcodeValid"], ["cast"])

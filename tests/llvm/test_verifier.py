@@ -262,3 +262,16 @@ def test_dxc_s_marker_for_precise_may_precede_its_value():
         !0 = !{i32 1}"""
     check(text)
     assert diagnose(parse(text), Settings()) == []
+
+
+@pytest.mark.parametrize(
+    ("line", "rule"),
+    [
+        ("%a = load i32, i32* getelementptr (i32, i32* null, i32 %i)", "LlvmWrongConstant"),
+        ("%a = alloca <2 x [2 x float]>", "LlvmWrongType"),
+    ],
+)
+def test_what_no_constant_or_type_of_dxil_may_be(line, rule):
+    call = "call void @dx.op.discard(i32 82, i1 true)"
+    text = f'target triple = "dxil-ms-dx"\ndefine void @f(i32 %i) {{\n{line}\n{call}\nret void\n}}'
+    assert [found.code for found in verdicts(text)] == [rule]

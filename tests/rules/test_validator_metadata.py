@@ -236,6 +236,7 @@ def annotations(profile, subject):
         ("; hs_6_0\n!0 = !{i32 3, !{void ()* @patch, i32 3, i32 3, i32 1, i32 1, i32 2, float 4.0}, i32 7, i32 8}", {"MetaWellFormed"}),
         ('; lib_6_3\n!91 = !{void ()* @main, !"main", null, i32 1, !0}', set()),
         ('; lib_6_3\n!91 = !{void ()* @main, !"main", i32 1, null, !0}', {"MetaWellFormed"}),
+        ("; hs_6_0\n!0 = !{i32 0, i64 8, i32 3, !{void ()* @patch, i32 3, i32 3, i32 1, i32 1, i32 2, float 4.0}}", {"MetaWellFormed"}),
         ("%slot = alloca i32\nstore float 1.0, float* %slot", {"WrongPointerType"}),
         ("@slot = internal global i32 0\nstore float 1.0, float* @slot", {"WrongPointerType"}),
     ],

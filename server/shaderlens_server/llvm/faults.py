@@ -42,7 +42,12 @@ _NO_SUCH_TYPE = re.compile(
 )
 """Later versions may allow more, but DXIL's does not."""
 _MISTYPED_NAME = re.compile(r"'[%@].*' defined with type ")
-_WRONG_CONSTANT = ("duplicate case value", "case value is not", "alignment is not a power")
+_WRONG_CONSTANT = (
+    "duplicate case value",
+    "case value is not",
+    "alignment is not a power",
+    "invalid use of function-local name",
+)
 _NO_TERMINATOR = ("expected instruction opcode", "function body requires")
 _MOST_NAMES = 5
 

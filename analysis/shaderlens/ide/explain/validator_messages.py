@@ -30,6 +30,8 @@ _PIECE_START = re.compile(r"\n|(?<!\w)(?=error: |note: |Function: |at ')")
 _NOTE = re.compile(r"at '(.*?)(?:' in block '([^']*)' of function '([^']*)'|'?\.?$)")
 _FUNCTION = re.compile(r"Function: (\S+):")
 _NAME = re.compile(r"'([^']+)'|\b(SV_\w+)|signature element (\S+)")
+_FROM_VERIFIER = re.compile(r"(Module bitcode is invalid)\.\s+error: (.*)(?:\n  (.*))*")
+"""LLVM's own words follow, and then instructions. The last of them is the one at fault."""
 _SUMMARY = re.compile(r"error: validation errors|Validation failed\.")
 
 
@@ -100,6 +102,7 @@ def _rule_of(text: str) -> Rule | None:
 def _messages(pasted: str) -> list[_Message]:
     messages: list[_Message] = []
     function = ""
+    pasted = _FROM_VERIFIER.sub(lambda m: f"{m[1]}: {m[2]}" + (f"\nat '{m[3]}'" if m[3] else ""), pasted)
     for piece in map(str.strip, _PIECE_START.split(_SUMMARY.sub("\n", pasted))):
         if named := _FUNCTION.match(piece):
             function, piece = named[1], piece[named.end() :].lstrip()

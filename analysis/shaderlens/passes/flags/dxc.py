@@ -142,9 +142,7 @@ def _context(symbols: Symbols, shader_and_mask: tuple[Shader, int]) -> _Context:
     shader, declared = shader_and_mask
     knows_resources = shader.has_metadata or bool(shader.resources)
     validator = validator_of(shader)
-    reduced = replace(
-        shader, entries=(), stage=None, model=None, validator=validator, has_metadata=knows_resources
-    )
+    reduced = replace(shader, entries=(), stage=None, validator=validator, has_metadata=knows_resources)
     target = minimum_model.Profile(validator, shader.stage is Stage.LIBRARY)
     return _Context(reduced, Versions(validator, shader.types), target, ~_disabled_bits(shader, declared))
 

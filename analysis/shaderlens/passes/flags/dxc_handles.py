@@ -38,7 +38,10 @@ def _whole_global(form: Form) -> str:
 def _resource(creator: Instruction | None, scope: Definitions, shader: Shader) -> Resource | None:
     if creator and operation_name(creator.form) == "CreateHandleForLib":
         load = scope.maker(creator, 1)
-        return shader.resource_by_symbol.get(_whole_global(load.form)) if load else None
+        # DXC sees through the metadata's cast of a handle variable only from shader model 6.6.
+        if load is None or (load.form.type is creator.form.type and (shader.model or (6, 6)) < (6, 6)):
+            return None
+        return shader.resource_by_symbol.get(_whole_global(load.form))
     return created_resource(creator, scope, shader) if creator else None
 
 

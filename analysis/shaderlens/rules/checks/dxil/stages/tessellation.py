@@ -3,6 +3,7 @@
 from shaderlens.base.wording import plural
 from shaderlens.model.enums import EntryTag, Stage
 from shaderlens.model.semantics import FACTORS, INPUTS, OUTPUTS, PATCH
+from shaderlens.passes.flags.catalog import Bit
 from shaderlens.rules.validator.dispatch import on_entry
 from shaderlens.rules.validator.examples import example_fields, example_signature, validator_rule
 from shaderlens.rules.validator.fields import WORD, Part
@@ -135,6 +136,11 @@ _MOST_POINTS, _MOST_SCALARS = 32, 3968
 _ISOLINE, _LINE, _TRIANGLES, _BEYOND_OUTPUTS = 1, 2, (3, 4), 5
 _DOMAINS = {1: ("isoline", 2, 0), 2: ("tri", 3, 1), 3: ("quad", 4, 2)}
 """The name, and how many edge and inside factors it has."""
+_OVERWRITING = {
+    EntryTag.RayPayloadSize: "A payload size",
+    EntryTag.RayAttribSize: "An attribute size",
+    EntryTag.ShaderFlags: "The flag for early depth-stencil",
+}
 
 
 @on_entry
@@ -175,10 +181,12 @@ def tessellator(site: EntrySite) -> Findings:
     yield from site.bounded(
         HULL_OUTPUT_POINTS, "output_points", "number of output control points", 1, _MOST_POINTS
     )
-    for size in (entry.scalars.get(EntryTag.RayPayloadSize), entry.scalars.get(EntryTag.RayAttribSize)):
-        if entry.point.patch_function and size in (entry.state["function"], entry.state["upper_half"]):
-            message = "A ray's size overwrites the patch constant function, and DXC crashes. Remove its tag."
-            yield site.fault(MALFORMED, size, message)
+    for tag, title in _OVERWRITING.items() if entry.point.patch_function else ():
+        field = entry.scalars.get(tag)
+        is_early_depth = field and tag is EntryTag.ShaderFlags and field.value & Bit.ForceEarlyDepthStencil
+        if is_early_depth or field in (entry.state["function"], entry.state["upper_half"]):
+            message = f"{title} overwrites a hull shader's patch constant function in DXC. Remove it."
+            yield site.fault(MALFORMED, field, message)
     if entry.signatures[INPUTS].elements and not entry.number("input_points"):
         yield site.fault(
             INPUTS_WITHOUT_POINTS,
