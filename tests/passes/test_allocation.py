@@ -134,7 +134,8 @@ def test_allocation_is_sound_and_minimal(seed, longest_segment, monkeypatch):
     assert set(variables.values()) == {f"{prefix}{n}" for prefix, count in most.items() for n in range(count)}
     assert {pool.prefix: peak.amount for pool, peak in pressure.slots.items()} == most
     with patch.object(document, "CHUNK_LINES", 2):  # The ceiling is loose within a run.
-        assert most_live_values(analysed(Source.parse(made.text))[0]) >= max(map(len, expected))
+        cut = analysed(Source.parse(made.text))[0]
+    assert min(most_live_values(cut, 0), most_live_values(cut, 511)) >= max(map(len, expected))
     steps = [step for block in made.order for step in made.steps[block]]
     needed = {
         name: [n for n, step in enumerate(steps) if name in (*expected[n], *step.reads)] for name in variables

@@ -25,6 +25,15 @@ def test_calls_that_differ_in_their_callee(lines):
     assert list(map(parts, statements_of("\n".join(lines)))) == [parts(parse_line(line)) for line in lines]
 
 
+@pytest.mark.parametrize(
+    "label",
+    ["entry:", "for.body.i:   ; preds = %entry, %7", "store:", "7:", '"a b":', "x: ; *** note", "define:"],
+)
+def test_a_label_above_an_instruction(label):
+    lines = [label, "  ret void"]
+    assert list(map(parts, statements_of("\n".join(lines)))) == [parts(parse_line(line)) for line in lines]
+
+
 def test_only_calls_of_own_functions_are_alike():
     first, second, *_, intrinsic = (statement.form for statement in statements_of("\n".join(CALLS)))
     assert first.like is second.like is not None

@@ -74,15 +74,15 @@ def _events(run: Run, state: _State) -> tuple[list[_Event], _State]:
     offset = 0
     stretch: Statement | None = None
     first = following = 0
-    in_block = _Place.IN_BLOCK
+    in_block, between_blocks = _Place.IN_BLOCK, _Place.BETWEEN_BLOCKS
     for statement in run.statements:
-        if state is in_block and type(statement) is Instruction and statement.form.opcode not in TERMINATORS:
-            name = statement.name  # Nearly every line takes one of these two ways.
-            if stretch and name == f"%{following}":
-                offset, following = offset + 1, following + 1
-                continue
-            if not name[1:2].isdecimal() if name else statement.form.type is VOID:
-                offset += 1
+        if state is in_block and type(statement) is Instruction:
+            name = statement.name  # Nearly every line is the next number, or takes none.
+            is_next = stretch and name == f"%{following}"
+            if is_next or (not name[1:2].isdecimal() if name else statement.form.type is VOID):
+                offset, following = offset + 1, following + 1 if is_next else following
+                if statement.form.opcode in TERMINATORS:
+                    state = between_blocks
                 continue
         extra: list[_Event] = []
         if type(statement) is Instruction:

@@ -12,6 +12,7 @@ from shaderlens.syntax.shapes import Shapes, known_header, known_instructions
 from shaderlens.syntax.statements import (
     Broken,
     FunctionEnd,
+    Label,
     LabelComment,
     MetadataDefinition,
     Omission,
@@ -25,6 +26,9 @@ from shaderlens.syntax.units import SEPARATOR, has_code, unit_end, unit_start
 from shaderlens.syntax.values import Value, ValueKind
 
 _MARKER = re.compile(rf"{BLANK}*+{SEPARATOR}")
+_BLOCK_START = re.compile(
+    r"(?:([a-zA-Z_.][\w.]*+):|; <label>:([0-9]{1,18}+))(?: ++; preds = [%\w., ]*+)?$", re.ASCII
+)
 _PLAIN_FIELD = r'[a-z]\w*+: (?:![0-9]++|-?[0-9]{1,20}+|"[^"!]*+"|DW_\w++|true|false|null)'
 _PLAIN_ELEMENT = r'(?:![0-9]++|i32 -?[0-9]{1,20}+|!"[^"!]*+"|null)'
 _PLAIN_METADATA = re.compile(
@@ -43,6 +47,9 @@ def parse_lines(lines: Sequence[str], shapes: Shapes) -> dict[Statement, int]:
     stored = done = 0
     for row in [row for row, found in enumerate(known) if found is None and lines[row]]:
         if row < done:
+            continue
+        if row + 1 < len(lines) and known[row + 1] and (label := _block_start(lines[row])):
+            known[row], done = label, row + 1
             continue
         start, done = unit_start(lines, row, done), unit_end(lines, row)
         last = done - 1
@@ -63,6 +70,14 @@ def parse_lines(lines: Sequence[str], shapes: Shapes) -> dict[Statement, int]:
     rows.update(zip(known[stored:], range(stored, len(lines)), strict=True))
     rows.pop(None, None)
     return rows
+
+
+def _block_start(line: str) -> Statement | None:
+    """A label as compilers print it. Above an instruction, such a line is a unit."""
+    found = _BLOCK_START.match(line) if len(line) <= MAX_LINE_LENGTH else None
+    if found is None:
+        return None
+    return Label(line, 0, f"%{found[1]}", ()) if found[1] else LabelComment(line, 0, None, (), int(found[2]))
 
 
 def _parse_single(line: str) -> Statement | None:

@@ -20,7 +20,7 @@ SEPARATOR = (
 )
 _ASSIGNMENT = rf"{NAME}[ \t]*+="
 _UNNAMED = r"(?:(?:tail )?call|store|br|ret|switch|unreachable|fence)\b(?![-$.:])"
-_INSTRUCTION = re.compile(rf"[ \t]*+(?:%{_ASSIGNMENT}|{_UNNAMED}|\#dbg_)")
+_INSTRUCTION = re.compile(rf"[ \t]*+(?:%{_ASSIGNMENT}(?! type )|{_UNNAMED}|\#dbg_)")
 _ANCHOR = re.compile(
     rf"{BLANK}*+(?:[%@!$^]{_ASSIGNMENT}|(?P<may_follow_name>{_UNNAMED})"
     r"|(?:define|declare|attributes|target (?:triple|datalayout)|source_filename)\b(?![-$.:])|\#dbg_"

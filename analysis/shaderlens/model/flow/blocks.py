@@ -1,7 +1,7 @@
 """Basic blocks and the edges between them."""
 
-from bisect import bisect_left
-from itertools import chain, pairwise
+from bisect import bisect_left, bisect_right
+from itertools import accumulate
 
 from shaderlens.base.lazy import lazy
 from shaderlens.model.memo import memoized
@@ -12,13 +12,32 @@ from shaderlens.syntax.statements import Form, Instruction, Statement
 from shaderlens.syntax.types import LABEL
 
 
+class _Code:
+    """A function's instructions by position, without a list of them all."""
+
+    def __init__(self, runs: tuple[Run, ...]) -> None:
+        self._lists = [run.instructions for run in runs if run.instructions]
+        self.starts = list(accumulate(map(len, self._lists), initial=0))
+
+    def at(self, position: int) -> Instruction:
+        index = bisect_right(self.starts, position) - 1
+        return self._lists[index][position - self.starts[index]]
+
+    def between(self, first: int, end: int) -> list[Instruction]:
+        found: list[Instruction] = []
+        for index in range(bisect_right(self.starts, first) - 1, bisect_left(self.starts, end)):
+            found += self._lists[index][max(first - self.starts[index], 0) : end - self.starts[index]]
+        return found
+
+
 class Block:
     """Edges are indices into `Function.blocks`, each listed once."""
 
-    def __init__(self, index: int, name: str, start: Statement, pieces: list[tuple[Run, int, int]]) -> None:
-        self.index, self.name, self.start, self._pieces = index, name, start, pieces
+    def __init__(self, index: int, name: str, start: Statement, code: _Code, first: int, end: int) -> None:
+        self.index, self.name, self.start = index, name, start
         """`start` is the label, DXC's label comment, or else the first instruction."""
-        last = pieces[-1][0].instructions[pieces[-1][2] - 1] if pieces else None
+        self._code, self._first, self._end = code, first, end
+        last = code.at(end - 1) if first < end else None
         self.terminator = last if last and last.form.opcode in TERMINATORS else None
         self.successors: list[int] = []
         self.predecessors: list[int] = []
@@ -26,7 +45,7 @@ class Block:
     @lazy
     def instructions(self) -> list[Instruction]:
         """Most edits need only the edges, and listing a long function's code would double their cost."""
-        return list(chain.from_iterable([run.instructions[first:end] for run, first, end in self._pieces]))
+        return self._code.between(self._first, self._end)
 
 
 @memoized
@@ -35,31 +54,20 @@ def label_slots(form: Form) -> tuple[int, ...]:
     return tuple(operand.slot for operand in form.operands if operand.type is LABEL)
 
 
-def _pieces(offsets: list[int], runs: tuple[Run, ...]) -> list[list[tuple[Run, int, int]]]:
-    """For each block, the stretches of runs that hold its instructions."""
-    found: list[list[tuple[Run, int, int]]] = [[] for _ in offsets]
-    block, before = 0, 0
-    for run in runs if offsets else ():
-        after = before + len(run.instructions)
-        last = bisect_left(offsets, after, block)
-        cuts = [max(offset - before, 0) for offset in offsets[block:last]]
-        for index, (first, end) in enumerate(pairwise([*cuts, after - before]), block):
-            if first < end:
-                found[index].append((run, first, end))
-        block, before = max(last - 1, block), after
-    return found
-
-
 def build_blocks(numbering: Numbering, runs: tuple[Run, ...]) -> list[Block]:
-    pieces = _pieces(numbering.block_offsets, runs)
+    code = _Code(runs)
+    bounds = [*numbering.block_offsets, code.starts[-1]]
     blocks = [
-        Block(index, name, start, pieces[index]) for index, (name, start) in enumerate(numbering.blocks)
+        Block(index, name, start, code, bounds[index], bounds[index + 1])
+        for index, (name, start) in enumerate(numbering.blocks)
     ]
-    by_name = {block.name: block for block in reversed(blocks)}
+    indices = {block.name: block.index for block in reversed(blocks)}
     for block in blocks:
         if terminator := block.terminator:
-            for name in dict.fromkeys([terminator.names[slot] for slot in label_slots(terminator.form)]):
-                if target := by_name.get(name):
-                    block.successors.append(target.index)
-                    target.predecessors.append(block.index)
+            for slot in label_slots(terminator.form):
+                target = indices.get(terminator.names[slot])
+                # Blocks come in order, so a repeated edge is the last that its target has.
+                if target is not None and blocks[target].predecessors[-1:] != [block.index]:
+                    block.successors.append(target)
+                    blocks[target].predecessors.append(block.index)
     return blocks

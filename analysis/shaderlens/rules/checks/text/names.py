@@ -1,21 +1,17 @@
 """Names that are used and not defined, defined twice, or numbered out of order."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, filterfalse, islice, zip_longest
-from operator import attrgetter
-from typing import NamedTuple
+from itertools import chain, islice, zip_longest
 
 from shaderlens.base.settings import Settings
 from shaderlens.model.enums import Dialect
-from shaderlens.model.flow.blocks import label_slots
 from shaderlens.model.function import Function
 from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
+from shaderlens.model.needs import needs_of
 from shaderlens.model.runs import Run
 from shaderlens.model.symbols import Symbols
-from shaderlens.model.views import Phi
 from shaderlens.rules.rule import Finding, Note, Rule, Severity, checks, in_function, in_module
-from shaderlens.syntax.keywords import TERMINATORS
 from shaderlens.syntax.layout import Symbol, layout
 from shaderlens.syntax.names import has_prefix
 from shaderlens.syntax.statements import Broken, Formed, Instruction, Label, LabelComment, Statement
@@ -87,8 +83,6 @@ _UNDEFINED = {
     Role.METADATA: (UNDEFINED_METADATA, "metadata node"),
 }
 _MOST_REPORTED = 2000
-_NAMES = attrgetter("names")
-_NAMES_BLOCKS = TERMINATORS | Phi.opcodes
 
 
 def _mentions(run: Run, names: set[str]) -> Iterator[Symbol]:
@@ -104,44 +98,22 @@ def _undefined(symbol: Symbol) -> Finding:
     return rule.at(symbol.span, f"There is no {noun} named {symbol.name}.")
 
 
-class _Needs(NamedTuple):
-    """What a run uses and does not define."""
-
-    values: tuple[str, ...]
-    labels: tuple[str, ...]
-    nodes: tuple[str, ...]
-
-
-@memoized
-def _needs(run: Run) -> _Needs:
-    labels = {
-        instruction.names[slot]
-        for form, instructions in run.by_form.items()
-        if form.opcode in _NAMES_BLOCKS
-        for slot in label_slots(form)
-        for instruction in instructions
-    }
-    names = chain.from_iterable(map(_NAMES, run.statements))
-    used = set(filterfalse(run.definitions.__contains__, names)) - labels
-    nodes = tuple([name for name in used if name[0] == "!"])
-    return _Needs(tuple(used.difference(nodes) if nodes else used), tuple(labels), nodes)
-
-
 @memoized
 def _outside_names(function: Function) -> frozenset[str]:
-    nodes = [needs.nodes for needs in map(_needs, function.runs) if needs.nodes]
+    nodes = [needs.nodes for needs in map(needs_of, function.runs) if needs.nodes]
     return function.mentions.union(*nodes) if nodes else function.mentions
 
 
 def _missing(function: Function) -> tuple[set[str], set[str]]:
     """The values and the labels that it uses and lacks."""
     values, labels = set[str](), set[str]()
-    for needs in map(_needs, function.runs):
+    for needs in map(needs_of, function.runs):
         values.update(needs.values)
         labels.update(needs.labels)
     values = values.difference(function.written, function.parameter_names)
     if labels:
-        labels = {name for name in labels.difference(function.numbering.labels) if not function.label(name)}
+        unnumbered = labels.difference(function.numbering.labels)
+        labels = {name for name in unnumbered if type(function.written.get(name)) is not Label}
     return values and {name for name in values if not function.definition(name)}, labels
 
 
