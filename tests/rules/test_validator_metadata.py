@@ -205,6 +205,10 @@ def validator(minor, producer="dxc 1.9"):
     return f'\n!dx.valver = !{{!7}}\n!7 = !{{i32 1, i32 {minor}}}\n!llvm.ident = !{{!8}}\n!8 = !{{!"{producer}"}}'
 
 
+def annotated_struct(parts):
+    return f"!dx.typeAnnotations = !{{!3}}\n!3 = !{{i32 0, %Resource undef, !{{i32 4, {parts}}}}}"
+
+
 def annotations(profile, subject):
     listing = f"!3 = !{{i32 {subject}, void ()* @main, !{{!{{i32 0, !{{}}, !{{}}}}}}}}"
     return f"; {profile}\n!dx.typeAnnotations = !{{!3}}\n{listing}"
@@ -237,6 +241,12 @@ def annotations(profile, subject):
         ('; lib_6_3\n!91 = !{void ()* @main, !"main", null, i32 1, !0}', set()),
         ('; lib_6_3\n!91 = !{void ()* @main, !"main", i32 1, null, !0}', {"MetaWellFormed"}),
         ("; hs_6_0\n!0 = !{i32 0, i64 8, i32 3, !{void ()* @patch, i32 3, i32 3, i32 1, i32 1, i32 2, float 4.0}}", {"MetaWellFormed"}),
+        ("%slot = alloca i32\n%a = load i32, i32* %slot, !range !3\n!3 = !{i32 1, i32 1}", set()),
+        ("%slot = alloca i32\n%a = load i32, i32* %slot, !range !3\n!3 = !{i32 0, i32 0}", {"BitcodeValid"}),
+        ("; cs_6_6\n%heap = call %dx.types.Handle @dx.op.createHandleFromHeap(i32 218, i32 0, i1 %flag, i1 false)", {"InstrOpConst"}),
+        (annotated_struct("!{i32 7, i32 9}, !{i32 0, !{!{i32 1, i64 4}}}"), set()),
+        (annotated_struct("!{i32 7, i32 9}, !{i32 0, !{!{i32 2, i64 4}}}"), {"MetaWellFormed"}),
+        (annotated_struct("!{i32 0, i32 9}"), {"MetaWellFormed"}),
         ("%slot = alloca i32\nstore float 1.0, float* %slot", {"WrongPointerType"}),
         ("@slot = internal global i32 0\nstore float 1.0, float* @slot", {"WrongPointerType"}),
     ],

@@ -178,10 +178,11 @@ def annotated_properties(constant: Value | None) -> Properties | None:
     basic, detail = words
     kind = member_or(basic & 0xFF, ResourceKind.Invalid)
     is_uav, is_rov, is_coherent, has_extra = (bool(basic >> bit & 1) for bit in range(12, 16))
+    reorders = bool(basic >> 16 & 1)
     if kind is ResourceKind.Sampler:
-        return Properties(ResourceClass.Sampler, kind, is_comparison=has_extra)
+        return Properties(ResourceClass.Sampler, kind, is_comparison=has_extra, is_reorder_coherent=reorders)
     if kind is ResourceKind.CBuffer:
-        return Properties(ResourceClass.CBuffer, kind, size=detail)
+        return Properties(ResourceClass.CBuffer, kind, size=detail, is_reorder_coherent=reorders)
     typed = detail if kind.is_typed else 0
     return Properties(
         ResourceClass.UAV if is_uav else ResourceClass.SRV,
@@ -193,7 +194,7 @@ def annotated_properties(constant: Value | None) -> Properties | None:
         is_rov,
         is_coherent,
         has_extra,
-        is_reorder_coherent=bool(basic >> 16 & 1),
+        is_reorder_coherent=reorders,
     )
 
 

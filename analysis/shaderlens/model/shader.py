@@ -67,7 +67,7 @@ class Shader:
 
 
 def _version(node: Node | None, first: int = 0) -> Version | None:
-    major, minor = (node.integer(first), node.integer(first + 1)) if node else (None, None)
+    major, minor = (node.unsigned(first), node.unsigned(first + 1)) if node else (None, None)
     return None if major is None or minor is None else (major, minor)
 
 

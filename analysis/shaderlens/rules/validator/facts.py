@@ -1,5 +1,6 @@
 """What the validator knows about a module and a function before it reads an instruction."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from shaderlens.model.function import Function
 from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
 from shaderlens.model.shader import Shader, read_declared_flags
-from shaderlens.model.symbols import Node, Symbols
+from shaderlens.model.symbols import Symbols
 from shaderlens.passes.decode.glossary import Glossary, glossary_of
 from shaderlens.passes.flags.catalog import Bit
 from shaderlens.rules.validator.entries import Entry, Launch, load_entry
@@ -24,6 +25,7 @@ OFFLINE_MODEL = (6, 15)
 """`lib_6_x`, which is for linking."""
 REQUIRED_METADATA = ("!dx.version", "!dx.shaderModel", "!dx.entryPoints")
 _KIND = 6
+INVALID_SAMPLER = 3
 _FIRST_MINOR = {Stage.LIBRARY: 1, Stage.MESH: 5, Stage.AMPLIFICATION: 5}
 
 
@@ -51,9 +53,7 @@ class Facts:
     """The global variables that cannot be written."""
     functions: Functions
     handle_kinds: dict[str, ResourceKind | None]
-    """By the node of an SRV or UAV whose kind is unknown: what a handle keeps of it, which is its lowest
-    byte.
-    """
+    """By the node of a resource whose kind is unknown: what a handle keeps of it."""
 
     @property
     def shader(self) -> Shader:
@@ -157,11 +157,7 @@ def _targets(symbols: Symbols, context: tuple[Glossary, DataLayout, bool]) -> Ta
             defined[-1] if defined else None,
             frozenset(name for name in defined if has_prefix(name, "dx.op.")),
         ),
-        {
-            r.node: _handle_kind(symbols.node(r.node))
-            for r in shader.resources
-            if r.properties.kind is ResourceKind.Invalid
-        },
+        dict(_odd_kinds(symbols, shader)),
     )
     if not (facts.is_complete and shader.stage):
         return Targets(
@@ -200,7 +196,14 @@ def _is_intact(symbols: Symbols) -> bool:
     return not any(run.broken for run in symbols.runs) and all(name[0] != "!" for name in symbols.undefined)
 
 
-def _handle_kind(resource: Node | None) -> ResourceKind | None:
-    """None for 0, which makes no handle; `Invalid` for a number beyond the last kind, which does."""
-    number = (resource and resource.unsigned(_KIND)) or 0
-    return member_or(number & 0xFF, ResourceKind.Invalid) if number & 0xFF else None
+def _odd_kinds(symbols: Symbols, shader: Shader) -> Iterator[tuple[str, ResourceKind | None]]:
+    """A view keeps the lowest byte. None makes no handle; `Invalid`, beyond the last kind, does."""
+    for resource in shader.resources:
+        if resource.properties.kind not in (ResourceKind.Invalid, ResourceKind.Sampler):
+            continue
+        node = symbols.node(resource.node)
+        number = (node and node.unsigned(_KIND)) or 0
+        if resource.properties.kind is ResourceKind.Invalid:
+            yield resource.node, member_or(number & 0xFF, ResourceKind.Invalid) if number & 0xFF else None
+        elif number == INVALID_SAMPLER:
+            yield resource.node, None

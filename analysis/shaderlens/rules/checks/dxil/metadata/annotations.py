@@ -1,7 +1,7 @@
 """The annotations of types and payloads, which DXC loads against the types that they describe."""
 
 from shaderlens.base.wording import plural
-from shaderlens.model.symbols import Symbols
+from shaderlens.model.symbols import Node, Symbols
 from shaderlens.rules.validator.dispatch import on_metadata
 from shaderlens.rules.validator.facts import Targets
 from shaderlens.rules.validator.fields import field_of, field_span
@@ -10,6 +10,7 @@ from shaderlens.rules.validator.sites import Findings, name_span
 from shaderlens.syntax.types import OPAQUE
 
 _STRUCTS, _FUNCTIONS = 0, 1
+_TEMPLATE_TAG, _UNLOADED_TAGS = 0, {0, 1}
 _PAYLOAD_ACCESS_BITS = 0x3333
 
 
@@ -37,6 +38,33 @@ def annotated_parts(symbols: Symbols, targets: Targets) -> Findings:
             if annotation and is_known and len(annotation) - 1 not in allowed:
                 message = f"This annotates {plural(len(annotation) - 1, noun)}, but its subject has {count}."
                 yield MALFORMED.at(name_span(symbols, annotation.name), message)
+            elif annotation and is_known:
+                parts = list(annotation.children())
+                if listing.integer(0) == _STRUCTS:
+                    yield from _tag_faults(symbols, parts[:count], parts[count:])
+                else:
+                    yield from _tag_faults(symbols, list(filter(None, (p.child(1) for p in parts))), [])
+
+
+def _tag_faults(symbols: Symbols, fields: list[Node], extras: list[Node]) -> Findings:
+    """Both are lists of tags, but only what follows a struct's members has tag 0."""
+    for field in fields:
+        for tag in field.tags().keys() & _UNLOADED_TAGS:
+            span = field_span(symbols, field_of(symbols, field, field.tags()[tag] - 1))
+            yield MALFORMED.at(span, f"DXC cannot load tag {tag} in the annotation of a field.")
+    for extra in extras:
+        arguments = extra.child(1)
+        is_sound = arguments and all(_is_argument(arguments.child(n)) for n in range(len(arguments)))
+        if len(extra) and not (is_sound and extra.tags().keys() == {_TEMPLATE_TAG}):
+            message = "After a struct's members, only tag 0 may follow, with the arguments of a template."
+            yield MALFORMED.at(name_span(symbols, extra.name), message)
+
+
+def _is_argument(node: Node | None) -> bool:
+    """0 and a constant of a type, or 1 and a number."""
+    if node is None or len(node) != 2:
+        return False
+    return node.integer(0) == 0 or (node.integer(0) == 1 and node.integer(1) is not None)
 
 
 @on_metadata

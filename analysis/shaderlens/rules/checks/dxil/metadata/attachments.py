@@ -168,8 +168,11 @@ def _range_faults(node: Node, form: Form, facts: Facts) -> _Faults:
         yield UNVERIFIED, "!range belongs on a load or a call that gives an integer."
     elif not bounds or len(bounds) % 2 or any(b.type is not form.type or b.integer is None for b in bounds):
         yield UNVERIFIED, f"{node.name} must list pairs of {form.type} constants."
-    elif any(low.unsigned == high.unsigned for low, high in zip(bounds[::2], bounds[1::2], strict=True)):
-        yield UNVERIFIED, f"{node.name} has an empty range."
+    else:
+        numbers, everything = [bound.unsigned for bound in bounds], (1 << form.type.bits) - 1
+        pairs = list(zip(numbers[::2], numbers[1::2], strict=True))
+        if (0, 0) in pairs or (everything, everything) in pairs:
+            yield UNVERIFIED, f"{node.name} has a range of no value, or of all."
 
 
 _READERS = {

@@ -5,7 +5,7 @@ from shaderlens.model.resources import constant_fields
 from shaderlens.rules.validator.dispatch import EVERY, on_operation
 from shaderlens.rules.validator.examples import example_call, validator_rule
 from shaderlens.rules.validator.handles import CLASS_NUMBERS, Refusal, class_of, created_range, registers
-from shaderlens.rules.validator.operands import NO_SUCH_ENTRY, undefined
+from shaderlens.rules.validator.operands import NO_SUCH_ENTRY, not_constant, undefined
 from shaderlens.rules.validator.shared_rules import EARLY_REORDERING
 from shaderlens.rules.validator.sites import Call, Findings
 from shaderlens.syntax.values import ValueKind
@@ -74,6 +74,13 @@ def bound_range(call: Call) -> Findings:
     elif index is not None and not binding[0] <= index <= binding[1]:
         message = f"index {index} is outside the binding, which has {registers(binding[0], binding[1])}."
         yield call.fault(NO_SUCH_ENTRY, "index", message)
+
+
+@on_operation("CreateHandleFromHeap")
+def constant_heap(call: Call) -> Findings:
+    """The validator crashes on anything else."""
+    if call["samplerHeap"].integer is None:
+        yield not_constant(call, "samplerHeap")
 
 
 @on_operation("AnnotateHandle")

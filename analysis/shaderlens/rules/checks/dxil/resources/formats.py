@@ -9,7 +9,7 @@ from shaderlens.model.symbols import Node, Symbols
 from shaderlens.rules.rule import Rule
 from shaderlens.rules.validator.dispatch import on_metadata
 from shaderlens.rules.validator.examples import example_uav, validator_rule
-from shaderlens.rules.validator.facts import Facts, Targets
+from shaderlens.rules.validator.facts import INVALID_SAMPLER, Facts, Targets
 from shaderlens.rules.validator.fields import field_span, record_field
 from shaderlens.rules.validator.handles import CUBES
 from shaderlens.rules.validator.shared_rules import COUNTER_KIND, EARLY_REORDERING, MALFORMED
@@ -91,7 +91,7 @@ _Faults = Iterator[tuple[Rule, int, str]]
 """With the place in the resource's node, and the rest of a sentence about it."""
 _VARIABLE, _KIND, _SAMPLES, _COHERENT, _COUNTER, _ORDERED = 1, 6, 7, 7, 8, 9
 _FEEDBACK_TAG = 2
-_LONGEST_STRIDE, _WIDEST_TEXEL, _INVALID_SAMPLER = 2048, 16, 3
+_LONGEST_STRIDE, _WIDEST_TEXEL = 2048, 16
 _FEEDBACK = (ResourceKind.FeedbackTexture2D, ResourceKind.FeedbackTexture2DArray)
 _NO_VIEWS = (ResourceKind.Invalid, ResourceKind.CBuffer, ResourceKind.Sampler)
 _FORMATS = {of for of in ComponentType if ComponentType.I16 <= of <= ComponentType.F64}
@@ -105,7 +105,7 @@ def declared_views(symbols: Symbols, targets: Targets) -> Findings:
         if node is None or of is ResourceClass.CBuffer:
             continue
         if of is ResourceClass.Sampler:
-            is_invalid = node.unsigned(_KIND) == _INVALID_SAMPLER
+            is_invalid = node.unsigned(_KIND) == INVALID_SAMPLER
             faults = [(UNKNOWN_SAMPLER, _KIND, "needs the kind 0, or 1 if it compares")] * is_invalid
         else:
             faults = [
