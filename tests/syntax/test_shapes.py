@@ -14,6 +14,7 @@ CALLS = [
     '  %f = call float @"100%x"(float %e)',
     "  call void @takes(ptr @takes, ptr @callee2)",
     "  tail call void @takes(ptr @takes, ptr @other)",
+    '  call void @takes(ptr @"callee", ptr @"\\63allee")',
     '  call void asm "call @first(", ""()',
     "  call void bitcast (ptr @first to ptr)(ptr @second)",
     "  %g = call float @llvm.sqrt.f32(float %f)",

@@ -106,7 +106,11 @@ def _blanked(lines: Sequence[str]) -> tuple[list[str], tuple[str, ...]]:
 
 def _learn(line: str, key: str, holes: tuple[str, ...], first: int, shapes: Shapes) -> _Shape:
     call = _CALL.match(key) if "@" in key and _ANY_CALLEE not in key else None
-    if call is None or has_prefix(callee := canonical(call[1]), "dx.op.", "llvm."):
+    if (
+        call is None
+        or has_prefix(callee := canonical(call[1]), "dx.op.", "llvm.")
+        or '@"' in key[call.end() :]  # In quotes, an argument could spell the stand-in's name.
+    ):
         return _parse_shape(line, key, holes, first)
     # A library has a key for each of its functions, and the grammar need see only one.
     key = key.replace(call[1], _ANY_CALLEE, 1)
