@@ -145,6 +145,27 @@ def test_allocation_is_sound_and_minimal(seed, longest_segment, monkeypatch):
     }
 
 
+def made_and_read(prefix, count):
+    names = [f"%{prefix}{n}" for n in range(count)]
+    made = "".join(f"{name} = call float @make()\n" for name in names)
+    return made, "".join(f"call void @read(float {name})\n" for name in names)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "br label %make\ndead:\n{1}{3}br label %read\nmake:\n{0}br label %read\nread:\n{2}ret void",
+        "{0}br label %1\n; <label>:2\n{2}br label %2\n; <label>:1\n{1}{3}br label %1",
+    ],
+    ids=["an unreachable block", "stale label comments"],
+)
+def test_the_ceiling_holds_where_the_text_misleads(body, monkeypatch):
+    monkeypatch.setattr(document, "CHUNK_LINES", 2)
+    made, read = zip(made_and_read("a", 30), made_and_read("b", 30), strict=True)
+    function, _ = analysed(Source.parse(f"define void @main() {{\n{body.format(*made, *read)}\n}}"))
+    assert most_live_values(function, 511) >= 60
+
+
 def test_edits_give_what_a_fresh_parse_gives():
     rng = random.Random(1)
     lines = [f"  %v{n} = fadd float %v{rng.randrange(max(n - 300, 0), n)}, %v{n - 1}" for n in range(1, 900)]

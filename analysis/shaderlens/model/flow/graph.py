@@ -1,6 +1,7 @@
 """The facts about a flow graph, each computed on first use. Nodes are numbers, and 0 is the entry."""
 
 from functools import lru_cache
+from itertools import accumulate
 
 from shaderlens.base.lazy import lazy
 from shaderlens.model.flow.dominators import dominator_tree
@@ -41,6 +42,17 @@ class FlowGraph:
             if parents[node] == NO_NODE:
                 parts.append([])
         return [node for part in parts for node in reversed(part)]
+
+    @lazy
+    def first_unreachable(self) -> int:
+        """`exit` if there is none."""
+        return min(set(range(self.exit + 1)).difference(self.order))
+
+    @lazy
+    def earliest_targets(self) -> list[int]:
+        """For each node, the lowest that it or a higher node leads to; `exit` if there is none."""
+        lowest = (min(targets, default=self.exit) for targets in reversed(self.successors))
+        return list(accumulate(lowest, min))[::-1]
 
     @lazy
     def dominators(self) -> Forest:

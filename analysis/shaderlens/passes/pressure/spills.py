@@ -1,10 +1,10 @@
 """Finds the pools that spill. A cheap ceiling on live values spares most functions their liveness."""
 
+from bisect import bisect_right
+from collections.abc import Iterator
 from itertools import chain, filterfalse, pairwise
 from operator import attrgetter
-from typing import NamedTuple
 
-from shaderlens.model.flow.blocks import label_slots
 from shaderlens.model.function import Function
 from shaderlens.model.memo import memoized
 from shaderlens.model.needs import needs_of
@@ -13,7 +13,6 @@ from shaderlens.model.type_table import TypeTable
 from shaderlens.model.views import Alloca, Phi, Terminator
 from shaderlens.passes.pressure.curve import Peak, pressure_of
 from shaderlens.passes.pressure.pools import POOL_SLOTS, Pool
-from shaderlens.syntax.statements import Label, LabelComment
 
 _NAME, _NAMES = attrgetter("name"), attrgetter("names")
 _LONGEST_PIECE = 128
@@ -28,28 +27,11 @@ def spilling_pools(function: Function, types: TypeTable) -> dict[Pool, Peak]:
     }
 
 
-class _Edges(NamedTuple):
-    targets: tuple[str, ...]
-    labels: tuple[str, ...]
-    variables: tuple[str, ...]
-    """Its `alloca`s, which live long and fill no register."""
-
-
 @memoized
-def _edges(run: Run) -> _Edges:
-    targets, variables = set[str](), list[str]()
-    for form, group in run.by_form.items():
-        if form.opcode in Terminator.opcodes:
-            targets.update([end.names[slot] for slot in label_slots(form) for end in group])
-        elif form.opcode in Alloca.opcodes:
-            variables += map(_NAME, group)
-    others = run.statements if len(run.instructions) < len(run.statements) else ()
-    labels = [
-        f"%{each.number}" if type(each) is LabelComment else each.name or ""
-        for each in others
-        if type(each) is LabelComment or type(each) is Label
-    ]
-    return _Edges(tuple(targets.difference(labels)), tuple(labels), tuple(variables))
+def _variables(run: Run) -> tuple[str, ...]:
+    """Its `alloca`s, which live long and fill no register."""
+    groups = (group for form, group in run.by_form.items() if form.opcode in Alloca.opcodes)
+    return tuple(map(_NAME, chain.from_iterable(groups)))
 
 
 @memoized
@@ -64,7 +46,7 @@ def _crossing_count(run: Run) -> int:
         read |= set(chain.from_iterable(map(_NAMES, piece))).difference(map(_NAME, piece))
     phis = (phi for form, group in run.by_form.items() if form.opcode in Phi.opcodes for phi in group)
     read.update(*map(_NAMES, phis))
-    return len(read.intersection(run.definitions).difference(_edges(run).labels, _edges(run).variables))
+    return len(read.intersection(run.definitions).difference(needs_of(run).labels, _variables(run)))
 
 
 def _own_live_values(stretch: list[Run], room: int) -> int:
@@ -75,26 +57,35 @@ def _own_live_values(stretch: list[Run], room: int) -> int:
     return sum(map(_crossing_count, stretch)) + min(max(sizes), _LONGEST_PIECE)
 
 
+def _stretches(function: Function) -> Iterator[list[Run]]:
+    """From the last to the first, cut only where no value from below can be live above.
+
+    In valid SSA, that takes a backward edge across the cut, or an unreachable block above it.
+    """
+    offsets, earliest = function.numbering.block_offsets, function.flow.earliest_targets
+    position, stretch = sum(len(run.instructions) for run in function.runs), list[Run]()
+    for run in (run for run in reversed(function.runs) if run.instructions):
+        stretch.append(run)
+        position -= len(run.instructions)
+        block = min(earliest[bisect_right(offsets, position) - 1], function.flow.first_unreachable)
+        if block == len(offsets) or offsets[block] >= position:
+            yield stretch
+            stretch = []
+
+
 @memoized
 def most_live_values(function: Function, enough: int) -> int:
     """A ceiling, which is made no tighter than `enough`.
 
-    It sweeps up the text with the values that are read below and not yet defined. Valid SSA lets a definition
-    end a value's life only once the sweep has left every stretch that a backward edge spans. The number
-    varies with how the text is cut into runs, so it must never be shown.
+    It sweeps up the text with the values that are read below and not yet defined. The number varies with how
+    the text is cut into runs, so it must never be shown.
     """
-    edges = list(map(_edges, function.runs))
-    variables = {name for each in edges for name in each.variables}
-    awaited, passed, open_targets = set[str](), set[str](), set[str]()
-    most, stretch = 0, list[Run]()
-    for run, (targets, labels, _) in zip(reversed(function.runs), reversed(edges), strict=True):
-        awaited.update(filterfalse(variables.__contains__, needs_of(run).values))
-        passed.update(labels)
-        open_targets = open_targets.union(targets) - passed
-        stretch.append(run)
-        if not open_targets or run is function.runs[0]:
-            most = max(most, len(awaited) + _own_live_values(stretch, enough - len(awaited)))
-            for inside in stretch:
-                awaited -= inside.definitions.keys() & awaited
-            stretch.clear()
+    variables = set(chain.from_iterable(map(_variables, function.runs)))
+    awaited, most = set[str](), 0
+    for stretch in _stretches(function):
+        for run in stretch:
+            awaited.update(filterfalse(variables.__contains__, needs_of(run).values))
+        most = max(most, len(awaited) + _own_live_values(stretch, enough - len(awaited)))
+        for run in stretch:
+            awaited -= run.definitions.keys() & awaited
     return most
