@@ -155,7 +155,7 @@ def made_and_read(prefix, count):
     "body",
     [
         "br label %make\ndead:\n{1}{3}br label %read\nmake:\n{0}br label %read\nread:\n{2}ret void",
-        "{0}br label %1\n; <label>:2\n{2}br label %2\n; <label>:1\n{1}{3}br label %1",
+        "{0}br label %1\n{2}br label %2\n; <label>:1\n; <label>:2\n{1}{3}br label %1",
     ],
     ids=["an unreachable block", "stale label comments"],
 )
@@ -163,7 +163,7 @@ def test_the_ceiling_holds_where_the_text_misleads(body, monkeypatch):
     monkeypatch.setattr(document, "CHUNK_LINES", 2)
     made, read = zip(made_and_read("a", 30), made_and_read("b", 30), strict=True)
     function, _ = analysed(Source.parse(f"define void @main() {{\n{body.format(*made, *read)}\n}}"))
-    assert most_live_values(function, 511) >= 60
+    assert most_live_values(function, 0) >= 60
 
 
 def test_edits_give_what_a_fresh_parse_gives():
