@@ -119,12 +119,21 @@ def test_irreducible_flow_is_an_error_only_where_the_validator_keeps_its_verdict
         "%v = load i32, i32 addrspace(3)* getelementptr ([8 x i32], [8 x i32] addrspace(3)* @tile, i32 0, i32 8)",
         "%v = load i32, i32 addrspace(3)* getelementptr ([8 x i32], [8 x i32] addrspace(3)* @tile, i32 1, i32 0)",
         f"%cell = {STEP}, i32 1, i32 %n",
+        f"%cell = {STEP}, i32 0, i32 0\n%a = alloca [4 x i32]\n%p = getelementptr [4 x i32], [4 x i32]* %a, i32 1, i32 %n",
         f"%cell = {STEP}, i32 0, i32 0\n%s = alloca {{ [2 x i32], i32 }}\n%p = getelementptr {{ [2 x i32], i32 }}, {{ [2 x i32], i32 }}* %s, i32 0, i32 0, i32 2",
     ],
 )
 def test_an_index_that_the_validator_misses_is_a_warning(code):
     assert codes(TILE + code) == set()
     assert [rule for rule, _ in found_in(TILE + code, "warning")] == ["IndexOutOfRange"]
+
+
+@pytest.mark.parametrize(
+    ("count", "indices"), [("", "0, i32 %n"), (", i32 2", "1, i32 %n"), ("", "1, i32 0")]
+)
+def test_no_warning_inside_an_alloca_or_beside_the_error(count, indices):
+    code = f"%a = alloca [4 x i32]{count}\n%p = getelementptr [4 x i32], [4 x i32]* %a, i32 {indices}"
+    assert not found_in(code, "warning")
 
 
 def test_an_index_that_the_validator_finds_is_reported_once():

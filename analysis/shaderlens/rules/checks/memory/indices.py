@@ -10,11 +10,11 @@ from shaderlens.model.function import Function
 from shaderlens.model.memo import memoized
 from shaderlens.model.module import Module
 from shaderlens.model.runs import Run
-from shaderlens.model.views import ElementPointer
+from shaderlens.model.views import Alloca, ElementPointer
 from shaderlens.passes.indices import leaves_object, stray_indices
 from shaderlens.rules.rule import Finding, Rule, Severity, checks, in_function
-from shaderlens.rules.validator.dispatch import EVERY, on_opcode, on_operation
-from shaderlens.rules.validator.facts import targets_of
+from shaderlens.rules.validator.dispatch import EVERY, on_each, on_opcode, on_operation
+from shaderlens.rules.validator.facts import Facts, targets_of
 from shaderlens.rules.validator.sites import Findings, Site
 from shaderlens.syntax.layout import layout
 from shaderlens.syntax.names import short_name
@@ -41,10 +41,15 @@ class _Context(NamedTuple):
     """Whether `InstrInBoundsAccess` reports its share."""
 
 
+def _steps_over(step: ElementPointer) -> str:
+    name = short_name(step.pointer.text) if step.pointer.kind is ValueKind.GLOBAL else step.pointer.text
+    return f"The first index steps over all of {shortened(name)}, so it must be 0."
+
+
 def _step_faults(step: ElementPointer, sizes: DataLayout) -> Iterator[tuple[int, str]]:
     is_whole_variable = step.pointer.kind is ValueKind.GLOBAL and step.pointer.type.element is step.accessed
     if is_whole_variable and any(first.integer for first in step.indices[:1]):
-        yield 1, f"The first index steps over all of {short_name(step.pointer.text)}, so it must be 0."
+        yield 1, _steps_over(step)
     for stray in stray_indices(step, sizes.types):
         yield stray.place, f"Index {stray.value} is outside {shortened(stray.of.text)}."
 
@@ -89,6 +94,21 @@ def in_lowered_code(site: Site) -> Findings:
     """The validator's walk has the forms at hand, which saves a walk."""
     faults = _of_form(site.form, _Context(site.facts.data_layout, site.facts.is_complete))
     return (site.at(OUT_OF_RANGE, message, place) for place, message in faults)
+
+
+def _may_step_over_local(form: Form, facts: Facts) -> bool:
+    step = ElementPointer.of(form)
+    if not (step and form.operands[0].is_local and any(first.integer for first in step.indices[:1])):
+        return False
+    return not (facts.is_complete and leaves_object(step, facts.data_layout))
+
+
+@on_each(_may_step_over_local)
+def over_whole_alloca(site: Site) -> Findings:
+    step = ElementPointer(site.form, site.instruction.names)
+    alloca = Alloca.of(site.scope.producer(step.pointer))
+    if alloca and alloca.allocated is step.accessed and (not alloca.count or alloca.count.integer == 1):
+        yield site.at(OUT_OF_RANGE, _steps_over(step), 1)
 
 
 @checks.add()
