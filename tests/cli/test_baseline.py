@@ -42,6 +42,18 @@ def test_a_debug_build_is_known_by_its_hlsl(shaderlens, write, compare):
     assert compare()[0] == 0
 
 
+@pytest.mark.parametrize(("lanes", "status"), [(3, 0), (4, 0), (5, 1)])
+def test_pressure_may_fall_but_not_rise(shaderlens, write, lanes, status):
+    def check(count, option):
+        loads = "".join(f"%v{n} = load float, ptr %p\n" for n in range(count))
+        stores = "".join(f"store float %v{n}, ptr %p\n" for n in range(count))
+        path = write("a.ll", f"define void @f(ptr %p) {{\n{loads}{stores}ret void\n}}")
+        return shaderlens("check", "--no-verifier", "--pressure-budget", "2", option, "known.json", path)[0]
+
+    assert check(4, "--write-baseline") == 0
+    assert [check(lanes, "--baseline") for _ in ("fresh", "cached")] == [status, status]
+
+
 def test_paths_start_at_the_baseline(shaderlens, compare):
     os.chdir("d")
     assert shaderlens(*CHECK, "--baseline", "../known.json", os.path.abspath("a.ll"))[0] == 0

@@ -47,6 +47,7 @@ class Diagnostic:
     faded: bool = False
     origin: SourceFrame | None = None
     """The place in the HLSL, where the instruction has debug info."""
+    amount: int = 0
 
     @property
     def is_failure(self) -> bool:
@@ -105,6 +106,7 @@ def _diagnostic(finding: Finding, severity: Severity, source: Source) -> Diagnos
         _DeferredFixes(finding.fixes, module) if callable(finding.fixes) else finding.fixes,
         finding.rule.faded,
         origin_of(finding.span.statement, module.symbols),
+        finding.amount,
     )
 
 

@@ -20,4 +20,5 @@ def _merged(first: Diagnostic, *others: Diagnostic) -> Diagnostic:
     places = {found.message: found.range for found in reversed(others) if found.message != first.message}
     opening = first.message.partition(", ")[0] + ", "
     notes = sorted((where, message.removeprefix(opening)) for message, where in places.items())
-    return replace(first, notes=(*first.notes, *notes)) if notes else first
+    amount = max(found.amount for found in (first, *others))
+    return replace(first, notes=(*first.notes, *notes), amount=amount) if others else first

@@ -50,6 +50,8 @@ class Finding(NamedTuple):
     fixes: Fixes = ()
     severity: Severity | None = None
     """Where it differs from the rule's."""
+    amount: int = 0
+    """What it measures, if anything. A baseline accepts no more than it saw."""
 
 
 def _module_being_imported() -> str:

@@ -22,10 +22,27 @@ class _Entry(NamedTuple):
     code: str
     severity: str
     subject: str
+    amount: int
 
 
 def _entry(record: Record) -> _Entry:
-    return _Entry(record.diagnostic.code, record.diagnostic.severity.value, record.subject)
+    found = record.diagnostic
+    return _Entry(found.code, found.severity.value, record.subject, found.amount)
+
+
+def _covering(entry: _Entry, left: Counter[_Entry]) -> _Entry | None:
+    """The same finding, or else the one whose amount exceeds it the least."""
+    if left[entry] > 0:
+        return entry
+    larger = (each for each, count in left.items() if count > 0 and each[:-1] == entry[:-1] and each > entry)
+    return min(larger, default=None) if entry.amount else None
+
+
+def _row(path: str, entry: _Entry, count: int) -> str:
+    row = {"file": path, **entry._asdict(), "count": count}
+    if not entry.amount:
+        del row["amount"]
+    return json.dumps(row)
 
 
 class Baseline:
@@ -44,7 +61,7 @@ class Baseline:
     def new_among(self, name: str, records: Iterable[Record]) -> list[Record]:
         left, new = self._files[self._path(name)].copy(), []
         for record in records:
-            if left[entry := _entry(record)] > 0:
+            if entry := _covering(_entry(record), left):
                 left[entry] -= 1
                 self.known += 1
             else:
@@ -59,7 +76,7 @@ class Baseline:
     def write(self) -> None:
         """Files that were not checked keep their findings for as long as they exist."""
         rows = [
-            json.dumps({"file": path, **entry._asdict(), "count": count})
+            _row(path, entry, count)
             for path, entries in sorted(self._files.items())
             if path == "-" or os.path.exists(os.path.join(self._folder, path))
             for entry, count in sorted(entries.items())
@@ -101,8 +118,9 @@ class Baseline:
                 "severity": str(severity),
                 "subject": str(subject),
                 "count": int(count),
-            }:
-                self._files[path][_Entry(code, severity, subject)] += count
+                **others,
+            } if isinstance(amount := others.get("amount", 0), int):
+                self._files[path][_Entry(code, severity, subject, amount)] += count
             case _:
-                wanted = "file, code, severity and subject as text, and count as a number"
+                wanted = "file, code, severity and subject as text, and count and any amount as numbers"
                 raise CommandError(f"{self._name}: finding {number} needs {wanted}")

@@ -33,15 +33,16 @@ def subject_of(diagnostic: Diagnostic, source: Source) -> str:
 def packed(record: Record) -> list[Any]:
     """As JSON data."""
     d = record.diagnostic
-    return [record.subject, d.range, d.severity, d.code, d.message, d.notes, d.origin]
+    return [record.subject, d.range, d.severity, d.code, d.message, d.notes, d.origin, d.amount]
 
 
 def unpacked(data: list[Any]) -> Record:
-    subject, where, severity, code, message, notes, origin = data
+    subject, where, severity, code, message, notes, origin, amount = data
     related = tuple((_range(place), text) for place, text in notes)
     origin = origin and SourceFrame(*origin)
     return Record(
-        Diagnostic(_range(where), Severity(severity), code, message, related, origin=origin), subject
+        Diagnostic(_range(where), Severity(severity), code, message, related, origin=origin, amount=amount),
+        subject,
     )
 
 

@@ -79,7 +79,7 @@ def check_pressure(module: Module, settings: Settings) -> Iterator[Finding]:
                 span_at(function, position),
                 f"{needed:,} {pool.name} values are live here, and a pool has {POOL_SLOTS} slots: "
                 f"{function.title} would spill.",
-            )
+            )._replace(amount=needed)
         if budget and (peak := pressure_of(function, module.types).peak).amount > budget:
             live = live_at_peak(module, function)
             yield OVER_BUDGET.at(
@@ -87,7 +87,7 @@ def check_pressure(module: Module, settings: Settings) -> Iterator[Finding]:
                 f"{function.title} has {peak.amount:,} lanes live here, over the pressure budget of "
                 f"{plural(budget, 'lane')}: {split_text(live)}.",
                 tuple(_notes(live, module, function)),
-            )
+            )._replace(amount=peak.amount)
 
 
 def _notes(live: list[LiveValue], module: Module, function: Function) -> Iterator[Note]:
