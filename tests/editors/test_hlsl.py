@@ -2,6 +2,8 @@
 
 import json
 import re
+import subprocess
+import sys
 
 import pytest
 from playwright.sync_api import expect
@@ -113,6 +115,19 @@ def test_a_debug_build_from_dxc_joins_its_source_without_a_compiler(start_vscode
     expect_lit(code.beside, "%Rsqrt")
     expect(code.lens("shader model 6.0")).to_be_visible()
     code.screenshot("hlsl", code.editor, 470)
+
+
+@pytest.mark.parametrize(("index", "status"), [("id.x", 1), ("NonUniformResourceIndex(id.x)", 0)])
+def test_the_advised_mark_compiles_and_ends_the_warning(workspace, index, status):
+    (workspace / "array.hlsl").write_text(f"""RWBuffer<float> Out[8] : register(u0);
+        [numthreads(8, 1, 1)] void main(uint3 id : SV_DispatchThreadID) {{ Out[{index}][0] = 1; }}""")
+    check = ["check", "--fail-on=warning", "-Tcs_6_6", f"--compiler={find('clang')}", "array.hlsl"]
+    assert (
+        subprocess.run(
+            [sys.executable, "-m", "shaderlens_server", *check], cwd=workspace, check=False
+        ).returncode
+        == status
+    )
 
 
 def test_the_round_trip_in_neovim(workspace, tmp_path_factory):

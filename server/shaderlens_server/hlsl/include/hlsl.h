@@ -81,6 +81,7 @@ SHADERLENS_NUMBERS(SHADERLENS_TEST, any, SHADERLENS_IS(hlsl_any))
 SHADERLENS_OF(bool, SHADERLENS_TEST, all, SHADERLENS_IS(hlsl_all))
 SHADERLENS_OF(bool, SHADERLENS_TEST, any, SHADERLENS_IS(hlsl_any))
 SHADERLENS_IS(hlsl_crossf32) float3 cross(float3, float3);
+SHADERLENS_IS(hlsl_resource_nonuniformindex) uint NonUniformResourceIndex(uint);
 
 SHADERLENS_NUMBERS(SHADERLENS_ONE, WaveActiveSum, SHADERLENS_WAVE(wave_active_sum))
 SHADERLENS_NUMBERS(SHADERLENS_ONE, WaveActiveMax, SHADERLENS_WAVE(wave_active_max))
