@@ -14,9 +14,8 @@ ALL_ONES, DENORMAL = "4294967295 (-1)", "0x37D0000000000000"
 def computed(instruction, **frame):
     """As the debugger shows it."""
     history = run(f"%result = {instruction}", size=1, options={"watch": (0, 0, 0)}, **frame).history
-    return next(
-        texts[0] for step, texts in history.last_values().items() if step.instruction.name == "%result"
-    )
+    step = next(step for step in history.definitions.values() if step.instruction.name == "%result")
+    return history.shown(history.value(step.result, 0, history.end), step)
 
 
 @pytest.mark.parametrize(

@@ -45,9 +45,6 @@ class DataLayout:
         """With the padding that follows it in an array."""
         return self.extent(of).size
 
-    def alignment_of(self, of: Type) -> int:
-        return self.extent(of).alignment
-
     def offset_of(self, of: Type, indices: Iterable[int]) -> int:
         """Of the member that the indices reach. One that a struct lacks counts as its end."""
         offset = 0

@@ -107,14 +107,5 @@ class History:
         last = self.last_run(self.definitions[slot], lane, time)
         return None if last is None else self.result(last, lane)
 
-    def last_values(self, steps: list[Step] | None = None) -> dict[Step, list[str | None]]:
-        """For the steps with a result that the wave ran: each lane's last one, or None."""
-        found = {}
-        for step in self.definitions.values() if steps is None else steps:
-            if step.result != NO_RESULT and self._bounds[step.index] < self._bounds[step.index + 1]:
-                values = (self.value(step.result, lane, self.end) for lane in range(self.lanes))
-                found[step] = [None if value is None else self.shown(value, step) for value in values]
-        return found
-
     def shown(self, value: Value, step: Step) -> str:
         return shown(value, step.type, self.program, self.recorder.descriptors)

@@ -12,7 +12,6 @@ class Ranks:
     def __init__(
         self, flow: FlowGraph, wave_blocks: Collection[int], barrier_blocks: Collection[int]
     ) -> None:
-        self._loops = flow.loops
         around = list(flow.loops.around)
         for header, region in _side_exits(flow) if wave_blocks else ():
             if not region.isdisjoint(wave_blocks) and region.isdisjoint(barrier_blocks):

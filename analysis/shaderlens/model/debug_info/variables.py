@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from shaderlens.model.debug_info.locations import SourceScope, read_scope
-from shaderlens.model.debug_info.nodes import kept, kind_of, word
+from shaderlens.model.debug_info.nodes import kept, kind_of
 from shaderlens.model.debug_info.sources import SourceFile, read_file
 from shaderlens.model.debug_info.types import Part, SourceType, read_type, whole
 from shaderlens.model.memo import memoized
@@ -28,8 +28,6 @@ class Variable:
     line: int
     argument: int
     """A parameter's position from 1, else 0."""
-    is_artificial: bool
-    """Made by the compiler, as `this` is."""
     is_static: bool
     storage: str
     """The `@name` of the global that holds it, if the module has one."""
@@ -61,7 +59,6 @@ def _variable(node: Node, symbols: Symbols) -> Variable:
         file=read_file(node.child("file"), symbols),
         line=node.integer("line") or 0,
         argument=node.integer("arg") or 0,
-        is_artificial="DIFlagArtificial" in word(node, "flags"),
         is_static=bool(node.integer("isLocal")),
         storage=storage if storage in symbols.definitions else "",
     )

@@ -11,7 +11,6 @@ from shaderlens.passes.lanes.words import instruction_name
 from shaderlens.passes.uniformity.extents import Extent
 from shaderlens.passes.uniformity.nodes import Kind, Node
 from shaderlens.passes.uniformity.program import Program
-from shaderlens.passes.uniformity.search import Cause
 from shaderlens.syntax.names import short_name
 from shaderlens.syntax.statements import Instruction, Statement
 
@@ -28,11 +27,6 @@ class Step(NamedTuple):
     name: str
     """`TEXCOORD0.x`, `WaveReadLaneFirst`, `branch`."""
     is_code: bool = True
-
-
-def steps_of(cause: Cause, program: Program, glossary: Glossary) -> list[Step]:
-    """The source comes last."""
-    return [step_of(node, program, glossary) for node in (*cause.steps, cause.source)]
 
 
 def step_of(node: Node, program: Program, glossary: Glossary) -> Step:
