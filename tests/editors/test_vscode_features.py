@@ -53,6 +53,10 @@ def test_the_overview_follows_edits_and_theme_and_leads_to_lines(start_vscode):
     code.status.click()
     rows, blocks = code.webview.locator("tr"), code.webview.locator(".block")
     expect(blocks).to_have_count(5)
+    expect(code.webview.locator(".block.divergent")).to_contain_text(["%report"])
+    boxes = blocks.filter(has_text=re.compile("%report|%done")).locator("rect")
+    shaded, plain = boxes.evaluate_all("boxes => boxes.map(box => getComputedStyle(box).fill)")
+    assert shaded != plain
     for clicked, text in (
         (rows.filter(has_text="Scene"), "!5 = "),
         (blocks.filter(has_text="%report"), "report:"),
