@@ -107,6 +107,25 @@ def test_a_switch_with_a_case_for_each_thread(threads, expected):
     assert severities(text) == expected
 
 
+@pytest.mark.parametrize(
+    ("rest", "expected"), [("and i32 %id, 1", []), ("urem i32 %id, 2", []), ("and i32 %id, 3", ["warning"])]
+)
+def test_a_switch_that_sets_a_variable_for_each_remainder(rest, expected):
+    text = function(f"""
+        %variable = alloca float
+        %id = call i32 @llvm.dx.thread.id(i32 0)
+        %rest = {rest}
+        switch i32 %rest, label %join [ i32 0, label %set i32 1, label %set ]
+        set:
+        store float %u, ptr %variable
+        br label %join
+        join:
+        %v = load float, ptr %variable
+        {USE}
+    """)
+    assert severities(text) == expected
+
+
 def test_an_output_on_every_path_that_can_be_taken():
     assert severities(SOME_PATHS.scaffold(SOME_PATHS.wrong)) == ["warning"]
     assert severities(SOME_PATHS.scaffold(SOME_PATHS.wrong.replace("%mode, 0", "0, 0"))) == []

@@ -107,7 +107,7 @@ def _constants(value: Value, function: Function) -> list[int]:
         producer = function.producer(each)
         if each.unsigned is not None:
             numbers.append(each.unsigned)
-        elif producer and 0 < (count := _remainder_count(producer)) <= _MOST_CHOICES:
+        elif producer and 0 < (count := remainder_count(producer)) <= _MOST_CHOICES:
             numbers += range(count)
         elif producer and (picks := choices(producer)) and len(values) + len(picks) <= _MOST_CHOICES:
             values += [pick for pick in dict.fromkeys(picks) if pick not in values]
@@ -116,7 +116,7 @@ def _constants(value: Value, function: Function) -> list[int]:
     return numbers
 
 
-def _remainder_count(producer: Instruction) -> int:
+def remainder_count(producer: Instruction) -> int:
     """4 for `i & 3` and for `i % 4`; 0 for other instructions."""
     bound = producer.form.operands[1].unsigned if producer.opcode in ("and", "urem") else None
     return 0 if bound is None else bound + (producer.opcode == "and")

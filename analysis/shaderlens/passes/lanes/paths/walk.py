@@ -8,6 +8,7 @@ from shaderlens.model.function import Function
 from shaderlens.model.shader import Shader
 from shaderlens.model.views import Branch, Load, Phi, Switch, view
 from shaderlens.passes.lanes.accesses import Access, Effect, variables
+from shaderlens.passes.lanes.paths.facts import remainder_count
 from shaderlens.passes.lanes.paths.inputs import Condition, Inputs
 from shaderlens.passes.lanes.paths.terms import Term, Terms, question_in
 from shaderlens.passes.threads import entry_of, id_limit
@@ -121,6 +122,7 @@ class Walk:
                 operands = tuple(self.term(operand, depth) for operand in producer.operands)
                 term = self._terms.result(producer.form, value.type, operands, key[1])
                 term.limit = term.limit or id_limit(producer.form, self._terrain.entry)
+                term.limit = term.limit or remainder_count(producer) or None
             self._values[key] = term
         return self._values[key]
 
