@@ -16,7 +16,7 @@ BY_PIX = "define void @f() {\n  ret void, !pix-dxil-inst-num !0\n}\n!0 = !{i32 3
 
 @pytest.fixture
 def path(tmp_path):
-    (tmp_path / "a.ll").write_text(BLUR)
+    (tmp_path / "a.ll").write_bytes(BLUR.encode())
     return tmp_path / "a.ll"
 
 
@@ -66,7 +66,8 @@ def test_a_fragment_is_refused(shaderlens, path, text):
 )
 def test_colour_codes_are_ignored(shaderlens, path, command):
     plain = shaderlens(*command, path)
-    path.write_text("\x1b]0;title\x07" + re.sub(r"%\w+|define", "\x1b[1;32m\\g<0>\x1b(B\x1b[m\x1b[K", BLUR))
+    coloured = re.sub(r"%\w+|define", "\x1b[1;32m\\g<0>\x1b(B\x1b[m\x1b[K", BLUR)
+    path.write_bytes(f"\x1b]0;title\x07{coloured}".encode())
     assert shaderlens(*command, path) == plain
 
 

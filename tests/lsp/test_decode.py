@@ -39,7 +39,8 @@ async def test_a_source_position_is_a_link_once_the_file_exists(initialized_clie
     editor.open(DEBUG)
     assert "Source: my fx.hlsl:4:2" in await editor.hover("!dbg")
     (tmp_path / "my fx.hlsl").touch()
-    assert f"[my fx.hlsl:4:2]({(tmp_path / 'my fx.hlsl').as_uri()}#L4)" in await editor.hover("!dbg")
+    link = f"[my fx.hlsl:4:2]({(tmp_path / 'my fx.hlsl').as_uri()}#L4)"
+    assert link.lower() in (await editor.hover("!dbg")).lower()  # A drive's letter has either case.
 
 
 async def test_signature_help_gives_offsets_and_markdown_to_a_client_that_takes_them(client):
