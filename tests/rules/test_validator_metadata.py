@@ -286,3 +286,12 @@ def test_a_wide_atomic_is_on_the_heap_unless_its_binding_is_a_declared_range():
     longer = text.replace("ResBind { i32 0, i32 0,", "ResBind { i32 0, i32 1,")
     masks = [module_flags(Source.parse(each).modules[0]).mask for each in (text, longer)]
     assert masks[1] ^ masks[0] == Bit.Atomic64Heap
+
+
+def test_a_library_s_variable_that_is_no_resource_makes_no_handle():
+    example = """; lib_6_3
+@Albedo = external constant %Resource
+%loaded = load %Resource, %Resource* @Albedo
+%view = call %dx.types.Handle @dx.op.createHandleForLib.Resource(i32 160, %Resource %loaded)
+%size = call %dx.types.Dimensions @dx.op.getDimensions(i32 72, %dx.types.Handle %view, i32 0)"""
+    assert codes(example) >= {"DeclNotUsedExternal", "InstrHandleNotFromCreateHandle"}

@@ -92,7 +92,7 @@ def created_resource(creator: Instruction, scope: Definitions, shader: Shader) -
         binding = constant_fields(first, 4)
         return shader.resource_by_binding.get((binding[3], binding[2], binding[0])) if binding else None
     if name == "CreateHandleForLib":
-        return shader.resource_by_symbol.get(_loaded_global(first, scope) or "")
+        return shader.resource_by_symbol.get(loaded_global(first, scope) or "")
     if name != "CreateHandle" or first is None or first.unsigned not in range(len(ResourceClass)):
         return None
     declared = shader.resources_by_class[ResourceClass(first.unsigned or 0)]
@@ -101,7 +101,7 @@ def created_resource(creator: Instruction, scope: Definitions, shader: Shader) -
     return declared[position] if position is not None and position < len(declared) else None
 
 
-def _loaded_global(value: Value | None, scope: Definitions) -> str | None:
+def loaded_global(value: Value | None, scope: Definitions) -> str | None:
     for _ in range(_MOST_STEPS):
         producer = scope.producer(first_choice(value, scope))
         if producer is None or producer.opcode not in _ADDRESSING:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from shaderlens.model.enums import ComponentType, ResourceClass, ResourceKind
 from shaderlens.model.function import Definitions
-from shaderlens.model.handles import created_resource
+from shaderlens.model.handles import loaded_global
 from shaderlens.model.memo import memoized
 from shaderlens.model.operations import is_dxil_call, operation_name
 from shaderlens.model.resources import UNBOUNDED, Properties, Resource, annotated_properties, constant_fields
@@ -39,8 +39,11 @@ def handle_properties(name: str | None, scope: Definitions, facts: Facts) -> Pro
         return NO_RESOURCE if facts.is_complete and not is_unreadable else None
     loads_global = operation_name(maker.form) == "CreateHandleForLib" and maker.form.operands[-1].is_local
     if facts.is_library and loads_global:
-        resource = created_resource(maker, scope, facts.shader)
-        return _declared(resource, facts) if resource and facts.is_complete else None
+        variable = loaded_global(maker.operands[-1], scope) if facts.is_complete else None
+        if variable is None:
+            return None
+        resource = facts.shader.resource_by_symbol.get(variable)
+        return _declared(resource, facts) if resource else NO_RESOURCE
     return _made_by(maker.form, facts)
 
 
