@@ -28,6 +28,7 @@ def runner():
     assert children_of(psutil.Process()) == []
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="only a signal tells that a process was killed")
 def test_killing_the_child_in_a_request_costs_only_that_answer(runner):
     with ThreadPoolExecutor() as threads:
         for _ in range(2):  # The second is run again, not answered from the cache.

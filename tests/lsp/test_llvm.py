@@ -1,4 +1,5 @@
 import asyncio
+import sys
 
 import psutil
 import pytest
@@ -32,6 +33,7 @@ async def test_the_hover_lens_and_view_of_spirv(editor):
         await editor.command("shaderlens.spirv", editor.uri, 0)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="only a signal tells that a process was killed")
 async def test_killing_the_child_costs_one_verdict_and_an_edit_ends_it(editor):
     editor.open(SLOW_MODULE)
     await editor.diagnostics()

@@ -34,7 +34,8 @@ def recipe_of(uri: str) -> list[object]:
 def path_of(uri: str) -> Path | None:
     """The file that a `file:` URI names."""
     path = to_fs_path(uri) if uri.startswith("file:") else None
-    return Path(path) if path else None
+    # pygls writes a drive's letter small, and Windows and Neovim as a capital.
+    return Path(path[0].upper() + path[1:]) if path else None
 
 
 def origin_of(uri: str) -> Path | None:
