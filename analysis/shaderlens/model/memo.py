@@ -1,6 +1,6 @@
 """Keeps results on the form, run, function, symbols or module that they describe, for as long as it lives."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
 from inspect import signature
 from typing import Any, Protocol, TypeVar, overload
@@ -47,6 +47,11 @@ def memoized(query: Callable[..., T]) -> Callable[..., T]:
         return result
 
     return cached_alone if len(signature(query).parameters) == 1 else cached
+
+
+def having(query: Callable[[Owner], object], owners: Iterable[Owner]) -> list[Owner]:
+    """Those for which a `memoized` query without context is true. It spares the many others a call."""
+    return [owner for owner in owners if owner.memo.get(query, True) and query(owner)]
 
 
 def is_cached(query: object, owner: HasMemo, *context: object) -> bool:

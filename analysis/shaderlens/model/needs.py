@@ -1,7 +1,5 @@
 """What a run uses and does not define."""
 
-from itertools import chain, filterfalse
-from operator import attrgetter
 from typing import NamedTuple
 
 from shaderlens.model.flow.blocks import label_slots
@@ -9,7 +7,6 @@ from shaderlens.model.memo import memoized
 from shaderlens.model.runs import Run
 from shaderlens.model.views import Phi, Terminator
 
-_NAMES = attrgetter("names")
 _NAMES_BLOCKS = Terminator.opcodes | Phi.opcodes
 
 
@@ -29,7 +26,7 @@ def needs_of(run: Run) -> Needs:
         for slot in label_slots(form)
         for instruction in instructions
     }
-    names = chain.from_iterable(map(_NAMES, run.statements))
-    used = set(filterfalse(run.definitions.__contains__, names)) - labels
+    defined = run.definitions
+    used = {name for statement in run.statements for name in statement.names if name not in defined} - labels
     nodes = tuple([name for name in used if name[0] == "!"])
     return Needs(tuple(used.difference(nodes) if nodes else used), tuple(labels), nodes)

@@ -78,9 +78,12 @@ def _events(run: Run, state: _State) -> tuple[list[_Event], _State]:
     for statement in run.statements:
         if state is in_block and type(statement) is Instruction:
             name = statement.name  # Nearly every line is the next number, or takes none.
-            is_next = stretch and name == f"%{following}"
-            if is_next or (not name[1:2].isdecimal() if name else statement.form.type is VOID):
-                offset, following = offset + 1, following + 1 if is_next else following
+            if name == f"%{following}" and stretch and statement.form.opcode not in TERMINATORS:
+                offset += 1
+                following += 1
+                continue
+            if not name[1:2].isdecimal() if name else statement.form.type is VOID:
+                offset += 1
                 if statement.form.opcode in TERMINATORS:
                     state = between_blocks
                 continue

@@ -87,11 +87,11 @@ def _code(line: str) -> str:
 
 def _blanked(lines: Sequence[str]) -> tuple[list[str], tuple[str, ...]]:
     """Each line's key, and the names of all."""
-    if max(map(len, lines)) > MAX_LINE_LENGTH:
-        return [""] * len(lines), ()
     # Labels and top-level lines start at the margin, and hardly any two have one key.
     codes = [(_code(line) if ";" in line else line) if line[:1] in " %\t" else "" for line in lines]
     text = "\n".join(codes)
+    if len(text) > MAX_LINE_LENGTH:
+        return [""] * len(lines), ()
     if "!" in text:
         # A pattern is quick only if one character starts it, so both sigils get a CR. `!7` leaves one more
         # mark in its key than `%7`.

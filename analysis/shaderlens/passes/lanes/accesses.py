@@ -7,7 +7,7 @@ from typing import NamedTuple
 from shaderlens.base.lazy import lazy
 from shaderlens.model.function import Definitions, Function
 from shaderlens.model.intrinsics import intrinsic_name
-from shaderlens.model.memo import memoized
+from shaderlens.model.memo import having, memoized
 from shaderlens.model.runs import Run
 from shaderlens.model.type_table import TypeTable
 from shaderlens.model.views import Alloca, Call, ElementPointer, InsertElement, Load, Store, view
@@ -130,7 +130,7 @@ def _writes_by_index(store: Instruction, scope: Definitions) -> bool:
 
 def _run_variables(run: Run, scope: Definitions, types: TypeTable) -> list["Variable"]:
     """As far as this run shows them."""
-    uses = {form: each for form in run.by_form if (each := _pointer_uses(form))}
+    uses = {form: _pointer_uses(form) for form in having(_pointer_uses, run.by_form)}
     found: dict[Instruction, Variable] = {}
     for offset, instruction in [
         pair for pair in enumerate(run.instructions if uses else ()) if pair[1].form in uses

@@ -5,8 +5,9 @@ from functools import partial
 from typing import NamedTuple
 
 from shaderlens.model.function import Function
-from shaderlens.model.memo import memoized
+from shaderlens.model.memo import having, memoized
 from shaderlens.model.module import Module
+from shaderlens.model.needs import needs_of
 from shaderlens.model.runs import Run
 from shaderlens.model.shader import Shader
 from shaderlens.model.views import Alloca, InsertElement
@@ -61,7 +62,7 @@ def _partial_vectors(
 
 @memoized
 def _leads(run: Run, shader: Shader) -> _Leads | None:
-    origins = [form for form in run.by_form if _starts_undefined(form, shader)]
+    origins = [form for form in having(may_be_origin, run.by_form) if _starts_undefined(form, shader)]
     if not origins:
         return None
     leads = _Leads([], {}, [])
@@ -79,16 +80,15 @@ def _leads(run: Run, shader: Shader) -> _Leads | None:
 
 @memoized
 def _has_origin(function: Function, shader: Shader) -> bool:
-    absent, homes = dict[str, int](), dict[str, Run]()
+    absent, building = dict[str, int](), set[str]()
     for run in function.runs:
         if leads := _leads(run, shader):
             if any(_partial_vectors(found, function.users, shader) is None for found in leads.origins):
                 return True
             absent.update(leads.absent)
-            homes.update(dict.fromkeys(leads.building, run))
-    for run in function.runs if homes and function.runs[1:] else ():
-        if any(homes[name] is not run for name in homes.keys() & run.uses):
-            return True
+            building.update(leads.building)
+    if building and not all(building.isdisjoint(needs_of(run).values) for run in function.runs):
+        return True
     if any(lanes & (absent[name] | AS_A_WHOLE) for name, lanes in taken_from(function, absent).items()):
         return True
     if not variables(function, shader.types):

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from shaderlens.model.function import Function
-from shaderlens.model.memo import memoized
+from shaderlens.model.memo import having, memoized
 from shaderlens.model.runs import Run
 from shaderlens.model.views import ExtractElement, ExtractValue, view
 from shaderlens.syntax.statements import Form
@@ -43,9 +43,9 @@ def _takings(form: Form) -> list[tuple[int, int]]:
 def taken_lanes(run: Run) -> dict[str, int]:
     """By the name of the whole."""
     taken: dict[str, int] = {}
-    for form, group in run.by_form.items():
+    for form in having(_takings, run.by_form):
         for slot, lanes in _takings(form):
-            for instruction in group:
+            for instruction in run.by_form[form]:
                 name = instruction.names[slot]
                 taken[name] = taken.get(name, 0) | lanes
     return taken

@@ -7,7 +7,7 @@ from itertools import chain, count, repeat
 from shaderlens.base.lazy import lazy
 from shaderlens.model.flow.graph import FlowGraph
 from shaderlens.model.function import Definitions, Function
-from shaderlens.model.memo import memoized
+from shaderlens.model.memo import having, memoized
 from shaderlens.model.shader import Shader
 from shaderlens.model.symbols import base_global
 from shaderlens.model.views import Terminator, Unreachable
@@ -57,9 +57,9 @@ class Body(Definitions):
     def _pointer_users(self) -> dict[str, list[Instruction]]:
         users: defaultdict[str, list[Instruction]] = defaultdict(list)
         for run in self.function.runs:
-            for form, group in run.by_form.items():
+            for form in having(pointers_in, run.by_form):
                 for pointer in pointers_in(form):
-                    for instruction in group:
+                    for instruction in run.by_form[form]:
                         users[instruction.names[pointer] if isinstance(pointer, int) else pointer].append(
                             instruction
                         )

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from shaderlens.model.intrinsics import intrinsic_name
-from shaderlens.model.memo import memoized
+from shaderlens.model.memo import having, memoized
 from shaderlens.model.runs import Run
 from shaderlens.model.symbols import base_global
 from shaderlens.model.views import DxilCall, ElementPointer
@@ -73,5 +73,4 @@ def _library_index(form: Form) -> Index | None:
 
 @memoized
 def sinks_in(run: Run) -> list[Instruction]:
-    forms = [form for form in run.by_form if form.mentions and sink_of(form)]
-    return [found for form in forms for found in run.by_form[form]]
+    return [found for form in having(sink_of, run.by_form) for found in run.by_form[form]]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from shaderlens.base.settings import Settings
 from shaderlens.model.function import Function
-from shaderlens.model.memo import memoized
+from shaderlens.model.memo import having, memoized
 from shaderlens.model.module import Module
 from shaderlens.model.runs import Run
 from shaderlens.model.type_table import TypeTable
@@ -72,10 +72,9 @@ def _candidates(function: Function, types: TypeTable) -> _Candidates:
 
 @memoized
 def _run_candidates(run: Run, types: TypeTable) -> _Candidates | None:
-    forms = [form for form in run.by_form if form.callee and load_mask(form)]
     loads = [
         load
-        for form in forms
+        for form in having(load_mask, run.by_form)
         for load in run.by_form[form]
         if load.name and _loaded_lanes(form) & ~taken_lanes(run).get(load.name, 0)
     ]

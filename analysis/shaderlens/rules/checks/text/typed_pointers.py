@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from shaderlens.base.settings import Settings
 from shaderlens.base.wording import shortened
 from shaderlens.model.function import Definitions, Function
-from shaderlens.model.memo import memoized
+from shaderlens.model.memo import having, memoized
 from shaderlens.model.module import Module
 from shaderlens.model.runs import Run
 from shaderlens.model.symbols import Symbols
@@ -66,9 +66,9 @@ def _result(form: Form, types: TypeTable) -> Type:
 
 def _mistyped_uses(run: Run, scope: Definitions, types: TypeTable) -> list[Finding]:
     findings = []
-    for form, instructions in run.by_form.items():
-        for place, slot, stated in _local_pointers(form.like or form):
-            for instruction in instructions:
+    for form in having(_local_pointers, run.by_form):
+        for place, slot, stated in _local_pointers(form):
+            for instruction in run.by_form[form]:
                 name = instruction.names[slot]
                 match scope.definition(name):
                     case Instruction(form=made):
