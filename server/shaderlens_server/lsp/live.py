@@ -20,6 +20,8 @@ class Live(Generic[T]):
     `on_result` is called each time that it has returned or raised.
     """
 
+    _awaited: "asyncio.Task[T] | None"
+
     def __init__(
         self,
         server: Server,
@@ -52,7 +54,7 @@ class Live(Generic[T]):
 
     def end(self) -> None:
         self._inputs.close()
-        self._task.remove_done_callback(self._finished)
+        self._awaited = None  # A task that has just finished has its callback on the way already.
         self._task.cancel()
 
     def _restart(self) -> None:
@@ -62,6 +64,7 @@ class Live(Generic[T]):
     def _start(self, delay: float) -> None:
         self._inputs = Inputs(self._server, self._restart)
         self._task = asyncio.ensure_future(self._run(self._inputs, delay))
+        self._awaited = self._task
         self._task.add_done_callback(self._finished)
 
     async def _run(self, inputs: Inputs, delay: float) -> T:
@@ -69,7 +72,7 @@ class Live(Generic[T]):
         return await self._compute(inputs)
 
     def _finished(self, task: "asyncio.Task[T]") -> None:
-        if task is self._task and not task.cancelled():
+        if task is self._awaited and not task.cancelled():
             if (error := task.exception()) and not isinstance(error, JsonRpcException):
                 log.error("a live result failed", exc_info=error)
             self._on_result()
