@@ -330,3 +330,12 @@ def test_huge_and_recursive_types_end():
         @huge = external addrspace(3) global [4294967295 x float]
         %first = getelementptr [4294967295 x float], [4294967295 x float] addrspace(3)* @huge, i32 0, i32 0 ; error: SmMaxTGSMSizeOnEntry
         %loop = alloca %Loop""")
+
+
+def test_pix_may_take_a_variable_apart():
+    check("""
+        %Pair = type { float, i32 }
+        %slot = alloca %Pair
+        %both = load %Pair, %Pair* %slot
+        %added = extractvalue %Pair %both, 0, !pix-dxil-inst-num !{i32 3, i32 2}
+        %own = extractvalue %Pair %both, 1 ; error: InstrExtractValue""")

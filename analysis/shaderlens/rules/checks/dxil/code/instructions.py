@@ -6,6 +6,7 @@ from shaderlens.model.function import Function
 from shaderlens.model.operations import operation_name
 from shaderlens.model.views import Atomic, CompareExchange, ExtractValue, Unreachable
 from shaderlens.passes.flags.widths import GROUP_SHARED
+from shaderlens.passes.pix.recorded import is_annotated
 from shaderlens.rules.validator.dispatch import admission, on_each, on_function
 from shaderlens.rules.validator.examples import validator_rule
 from shaderlens.rules.validator.facts import Facts, Target
@@ -107,9 +108,11 @@ def atomic_memory(site: Site) -> Findings:
 
 
 def _takes_foreign_aggregate(form: Form, facts: Facts) -> bool:
+    """PIX's debugger takes whole variables apart this way, in code that never meets the validator."""
     extraction = ExtractValue.of(form)
     return (
         facts.is_complete
+        and not is_annotated(form)
         and extraction is not None
         and not is_result_struct(extraction.aggregate.type, facts.has_native_16_bit)
     )
