@@ -159,9 +159,10 @@ class Document:
         return self.first_lines[index] + self.chunks[index].rows[statement]
 
     def _search(self, statement: Statement, near: int) -> int:
-        for index, chunk in enumerate(self.chunks[near + 1 : near + 8], near + 1):
+        for chunk in self.chunks[near + 1 : near + 8]:
+            near += 1
             if statement in chunk.rows:
-                return index
+                return near
         if len(self._far_found) < _SEARCHES_BEFORE_INDEXING:
             guess = min(self._guesses.get(statement, 0), len(self.chunks) - 1)
             for index in chain([guess], range(len(self.chunks))):

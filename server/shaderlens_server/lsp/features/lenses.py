@@ -26,7 +26,7 @@ def _around_line(uri: str, kind: str, title: str | None, command: str) -> tuple[
 
 def _encoded(snapshot: Snapshot) -> Encoded:
     """A library has hundreds of lenses with a few titles, and all are sent after each edit."""
-    line_of, parts = snapshot.source.document.line_of, list[str]()
+    line_of, parts = snapshot.source.document.line_of, ["["]
     places: dict[Statement, tuple[str, str]] = {}
     texts: dict[str | None, tuple[str, str]] = {}
     last_kind = ""
@@ -41,7 +41,8 @@ def _encoded(snapshot: Snapshot) -> Encoded:
             start = f'{{"line":{line},"character":0}}'
             place = places[statement] = line, f',"range":{{"start":{start},"end":{start}}}}},'
         parts += text[0], place[0], text[1], place[1]
-    return Encoded(f"[{''.join(parts)[:-1]}]")
+    parts[-1] = parts[-1].removesuffix(",") + "]"
+    return Encoded("".join(parts))
 
 
 def _find(snapshot: Snapshot, kind: object, line: object) -> Lens | None:
