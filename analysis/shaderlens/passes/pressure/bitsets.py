@@ -36,7 +36,13 @@ def union(left: Bits, right: Bits) -> Bits:
 def without(left: Bits, right: Bits) -> Bits:
     if not right:
         return left
-    return {word: rest for word, mask in left.items() if (rest := mask & ~right.get(word, 0))}
+    words = left.copy()  # The words that do not change stay shared.
+    for word in left.keys() & right.keys():
+        if rest := left[word] & ~right[word]:
+            words[word] = rest
+        else:
+            del words[word]
+    return words
 
 
 def below(bits: Bits, limit: int) -> Bits:
