@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 from tests.editors.programs import line_of, long_function
 from tests.support import example
 
+# Keys with no time between them can cancel VS Code's request for suggestions and start no other.
+_KEY_MILLISECONDS = 80
 AS_BY_DEFAULT = {"editor.quickSuggestions": {"other": "on"}, "editor.suggestOnTriggerCharacters": True}
 SPACED_TYPE = '%"class.Buffer<vector<float, 4> >" = type { <4 x float> }\n'
 
@@ -27,9 +29,9 @@ def test_completion_takes_no_key_that_was_not_meant_for_it(start_vscode, workspa
     code.go_to(line_of("bugs.ll", "%lower = ") + 1, 200)
     keyboard, offered = code.page.keyboard, code.suggestions.filter
 
-    keyboard.type("\n%d = fpext float %lower to double")
+    keyboard.type("\n%d = fpext float %lower to double", delay=_KEY_MILLISECONDS)
     expect(offered(has_text="double").first).to_be_visible()
-    keyboard.type("\n%b = fadd float")
+    keyboard.type("\n%b = fadd float", delay=_KEY_MILLISECONDS)
     expect(offered(has_text="class.Buffer").first).to_be_visible()
     expect(code.line(whole_line("  %b = fadd float"))).to_be_visible()
     keyboard.type(" ")
