@@ -169,6 +169,11 @@ class Alloca(View, opcodes="alloca"):
     def count(self) -> Value | None:
         return self.filled(self.form.operands[0]) if self.form.operands else None
 
+    @property
+    def is_single(self) -> bool:
+        """Whether it holds exactly one `allocated`."""
+        return self.count is None or self.count.integer == 1
+
 
 class Access(View, opcodes="load store atomicrmw cmpxchg getelementptr"):
     """Whatever goes through a pointer."""

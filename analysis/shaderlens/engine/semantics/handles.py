@@ -12,10 +12,9 @@ from shaderlens.engine.resources.buffers import Buffer
 from shaderlens.engine.table import operation
 from shaderlens.engine.values import Value, bare, members, taint_of, tainted, uniform
 from shaderlens.model.enums import ResourceClass
-from shaderlens.model.memo import memoized
-from shaderlens.model.resources import Properties, annotated_properties
+from shaderlens.model.handles import annotation_of
+from shaderlens.model.resources import Properties
 from shaderlens.model.views import DxilCall
-from shaderlens.syntax.statements import Form
 
 
 def _handles(
@@ -79,12 +78,6 @@ def _from_global(call: Call) -> Value:
     return call.value("Resource")
 
 
-@memoized
-def _annotation(form: Form) -> Properties:
-    call = DxilCall.of(form)
-    return (call and annotated_properties(call["props"])) or UNKNOWN
-
-
 @operation("AnnotateHandle")
 def _annotate(call: Call) -> Value:
     subject, descriptors, handle = (
@@ -93,7 +86,8 @@ def _annotate(call: Call) -> Value:
         call.value("res"),
     )
     assert subject
-    (resource, declared), wanted = descriptors.made[int(bare(handle)[0])], _annotation(subject.form)
+    resource, declared = descriptors.made[int(bare(handle)[0])]
+    wanted = annotation_of(subject.form) or UNKNOWN
     if resource is None:
         return handle
     if declared == UNKNOWN and isinstance(resource, Buffer) and wanted.kind is not resource.kind:

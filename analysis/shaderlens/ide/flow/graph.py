@@ -40,7 +40,7 @@ def flow_graph(module: Module, function: Function) -> list[FlowBlock]:
         taken = _conditions(block)
         conditions = tuple(", ".join(taken.get(function.blocks[i].name, ())) for i in block.successors)
         flags = dict.fromkeys(name for found in block.instructions for name in caused.get(found, ()))
-        size = len(block.instructions)
+        size = block.size
         is_divergent = analysis.cause(analysis.block(function, block.index), VARIES) is not None
         successors = tuple(block.successors)
         graph.append(

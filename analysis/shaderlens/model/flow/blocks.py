@@ -42,6 +42,10 @@ class Block:
         self.successors: list[int] = []
         self.predecessors: list[int] = []
 
+    @property
+    def size(self) -> int:
+        return self._end - self._first
+
     @lazy
     def instructions(self) -> list[Instruction]:
         """Most edits need only the edges, and listing a long function's code would double their cost."""

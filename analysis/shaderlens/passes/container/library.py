@@ -13,7 +13,7 @@ from shaderlens.passes.container.problems import Fault, Problem, differences, is
 from shaderlens.passes.flags.catalog import feature_mask
 from shaderlens.passes.flags.masks import module_flags
 from shaderlens.passes.flags.minimum_model import BASELINE
-from shaderlens.syntax.names import has_prefix, plain_name, short_name
+from shaderlens.syntax.names import plain_name, short_name
 
 _TITLE = "The runtime data (RDAT)"
 _SIZES = RAY_PAYLOAD, (EntryTag.RayAttribSize, None)
@@ -90,11 +90,8 @@ def _function_problems(
         entry_property(module.symbols, entry, place) or 0 if entry and n < _SIZE_COUNTS.get(stage, 0) else 0
         for n, place in enumerate(_SIZES)
     )
-    elsewhere = (
-        callee
-        for callee in function.callees
-        if callee not in module.function_by_name and not has_prefix(callee, "dx.op.", "llvm.")
-    )
+    called = {callee for run in function.runs for callee in run.own_callees}
+    elsewhere = called.difference(module.function_by_name)
     # The order of both lists is that of LLVM's uses, which the text does not show.
     listed = listed._replace(
         resources=tuple(sorted(listed.resources)),

@@ -40,8 +40,8 @@ class Access(NamedTuple):
 def _held_types(form: Form, types: TypeTable) -> tuple[Type, ...]:
     """The lanes that an `alloca` holds, a `getelementptr` steps over, or a load or store moves."""
     match view(form):
-        case Alloca(count=count, allocated=allocated):
-            return lane_types(allocated, types) if count is None or count.integer == 1 else ()
+        case Alloca(is_single=is_single, allocated=allocated):
+            return lane_types(allocated, types) if is_single else ()
         case ElementPointer(accessed=accessed) | Load(accessed=accessed) | Store(accessed=accessed):
             return lane_types(accessed, types)
     return ()

@@ -22,7 +22,7 @@ NODE_LENGTHS = {REGISTER: 2, ALLOCA: 3, WRITE: 4, INSTRUCTION: 2}
 
 
 def is_annotated(form: Form) -> bool:
-    return bool(form.attachments) and any(kind in NODE_IDS for kind, _ in form.attachments)
+    return any(kind in NODE_IDS for kind, _ in form.attachments)
 
 
 @memoized

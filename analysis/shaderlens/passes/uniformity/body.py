@@ -67,16 +67,14 @@ class Body(Definitions):
 
     @lazy
     def block_at(self) -> list[int]:
-        return list(chain.from_iterable(repeat(b.index, len(b.instructions)) for b in self.function.blocks))
+        return list(chain.from_iterable(repeat(b.index, b.size) for b in self.function.blocks))
 
     @lazy
     def block_named(self) -> dict[str, int]:
         return {block.name: block.index for block in self.function.blocks}
 
     def last_of(self, block: int) -> int:
-        return (
-            self.function.numbering.block_offsets[block] + len(self.function.blocks[block].instructions) - 1
-        )
+        return self.function.numbering.block_offsets[block] + self.function.blocks[block].size - 1
 
     @lazy
     def has_known_flow(self) -> bool:

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from shaderlens.model.enums import ComponentType, ResourceClass, ResourceKind
 from shaderlens.model.function import Definitions
-from shaderlens.model.handles import loaded_global
+from shaderlens.model.handles import annotation_of, loaded_global
 from shaderlens.model.memo import memoized
 from shaderlens.model.operations import is_dxil_call, operation_name
-from shaderlens.model.resources import UNBOUNDED, Properties, Resource, annotated_properties, constant_fields
+from shaderlens.model.resources import UNBOUNDED, Properties, Resource, constant_fields
 from shaderlens.rules.validator.facts import Facts
 from shaderlens.syntax.statements import Broken, Form, Instruction
 from shaderlens.syntax.types import named
@@ -62,7 +62,7 @@ def _made_by(form: Form, facts: Facts) -> Properties | None:
     if operation == "AnnotateHandle":
         stated = form.operands[2] if len(form.operands) > 2 else None
         words = constant_fields(stated, 2)
-        return NO_RESOURCE if words and not words[0] & 0xFF else annotated_properties(stated)
+        return NO_RESOURCE if words and not words[0] & 0xFF else annotation_of(form)
     # A call with a wrong opcode has its own error, and its users need none.
     if not facts.is_complete or (is_dxil_call(form) and not operation.startswith("CreateHandle")):
         return None

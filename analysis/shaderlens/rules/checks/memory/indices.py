@@ -107,7 +107,7 @@ def _may_step_over_local(form: Form, facts: Facts) -> bool:
 def over_whole_alloca(site: Site) -> Findings:
     step = ElementPointer(site.form, site.instruction.names)
     alloca = Alloca.of(site.scope.producer(step.pointer))
-    if alloca and alloca.allocated is step.accessed and (not alloca.count or alloca.count.integer == 1):
+    if alloca and alloca.allocated is step.accessed and alloca.is_single:
         yield site.at(OUT_OF_RANGE, _steps_over(step), 1)
 
 

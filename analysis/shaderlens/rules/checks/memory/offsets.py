@@ -30,7 +30,7 @@ class _Context(NamedTuple):
 
 def _variable_type(pointer: Value, scope: Definitions, symbols: Symbols) -> Type | None:
     """An external variable may be larger than it is declared, or laid out as a constant buffer."""
-    if (alloca := Alloca.of(scope.producer(pointer))) and (not alloca.count or alloca.count.integer == 1):
+    if (alloca := Alloca.of(scope.producer(pointer))) and alloca.is_single:
         return alloca.allocated
     variable = symbols.definitions.get(pointer.text)
     if not isinstance(variable, GlobalVariable) or "alias" in variable.keywords:

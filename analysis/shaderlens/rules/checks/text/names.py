@@ -114,7 +114,7 @@ def _missing(function: Function) -> tuple[set[str], set[str]]:
     if labels:
         unnumbered = labels.difference(function.numbering.labels)
         labels = {name for name in unnumbered if type(function.written.get(name)) is not Label}
-    return values and {name for name in values if not function.definition(name)}, labels
+    return {name for name in values if not function.definition(name)}, labels
 
 
 def _numbers_taken_from_blocks(function: Function, unplaced: set[str]) -> dict[str, Finding]:
